@@ -5,6 +5,7 @@ make them again: if this test fails, an attribute has changed its meaning, and n
 """
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -12,14 +13,20 @@ import pytest
 import iida_cache
 
 FROZEN = Path(__file__).with_name("frozen")
+ROUNDED = ("as-pzero", "onnx")  # bf16 and int8 come out a little differently on each processor
 
 
 @pytest.mark.parametrize("folder", sorted(FROZEN.glob("format*/*")), ids=lambda path: f"{path.parent.name}-{path.name}")
-def test_a_frozen_model_gives_its_old_results(folder):
+def test_a_frozen_model_gives_its_old_results(folder, tmp_path):
+    if folder.suffix == ".zip":  # a network's tables are large and mostly empty
+        pytest.importorskip("onnxruntime" if folder.stem == "onnx" else "torch")
+        shutil.unpack_archive(folder, folder := tmp_path / folder.stem)
+    tolerance = 0.03 if folder.name in ROUNDED else 0.0015
     for line in (folder / "results.jsonl").read_text(encoding="utf-8").splitlines():
         stored = json.loads(line)
-        found = iida_cache.load(folder, cache=stored.pop("cache"), min_score=0)(stored["text"]).to_dict()
+        least = stored.pop("min_score", 0)
+        found = iida_cache.load(folder, cache=stored.pop("cache"), min_score=least)(stored["text"]).to_dict()
         for result in (stored, found):
             result["scores"] = [each.pop("score") for one in result["predicates"] for each in one["arguments"]]
-        assert found.pop("scores") == pytest.approx(stored.pop("scores"), abs=0.0015)
+        assert found.pop("scores") == pytest.approx(stored.pop("scores"), abs=tolerance)
         assert found == stored
