@@ -13,6 +13,7 @@ import numpy as np
 from iida_cache.document import Array, Columns
 from iida_cache.extractors.clauses import Clauses
 from iida_cache.extractors.phrases import Phrases
+from iida_cache.frontend.markup import SILENT
 from iida_cache.linear.arrays import changes, running
 from iida_cache.linear.features import Attributes, FeatureSet
 from iida_cache.neural.vocabulary import Vocabulary, readable
@@ -90,9 +91,12 @@ class Reader:
         # がある is often one subword, and a query that copied it would hold a second particle.
         text, edges = readable(tokens.texts[document]), sorted(tokens.start[predicates.first[verbs]].tolist())
         ids, ends, sentences = split_sentences(self.vocabulary, text, tokens.sentence_span[first:stop], edges)
+        # A word may end in a silent character, such as a combining mark, which is in no subword.
+        spoken = np.maximum.accumulate(np.arange(len(text)) * np.array([each != SILENT for each in text], bool))
 
         def subwords(opening: Array, *closing: Array) -> Array:
-            characters = [tokens.start[opening], *(tokens.end[each] - 1 for each in closing)]
+            last = (np.maximum(spoken[tokens.end[each] - 1], tokens.start[each]) for each in closing)
+            characters = [tokens.start[opening], *last]
             return ends.searchsorted(np.stack(characters, 1), "right").astype(np.int32)
 
         # A subword takes the attributes of the word that holds its last character.
