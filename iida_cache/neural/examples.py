@@ -22,6 +22,7 @@ Ranker = Callable[[Options], Array]
 # The side tasks. After these two come the cases, for the arguments of nouns.
 DEPENDENCY, COREFERENCE, RELATIONS = 0, 1, 2 + len(Case)
 _DOCUMENTS = 50
+_CERTAIN = 30  # log odds
 
 
 @dataclass
@@ -57,10 +58,16 @@ def annotated(overlay: Overlay, reader: Reader, policy: CachePolicy, linear: Ran
             yield Example(reader.passage(overlay.columns, document), slots, labels)
 
 
-def taught(columns: Columns, reader: Reader, policy: CachePolicy, teachers: Sequence[Ranker]) -> Iterator[Example]:
-    """Raw text, with the mean of the teachers' distributions."""
+def taught(
+    columns: Columns, reader: Reader, policy: CachePolicy, teachers: Sequence[Ranker], known: Overlay | None = None
+) -> Iterator[Example]:
+    """Raw text, with the mean of the teachers' distributions. A slot's `known` answers take all of it."""
     for options in all_options(columns, policy, None):
-        right = np.mean([softmax(teacher(options), options.sizes) for teacher in teachers], 0).astype(np.float16)
+        probability = np.mean([softmax(teacher(options), options.sizes) for teacher in teachers], 0)
+        if known:
+            accepted = known.accepts(options.predicate, options.filler) & (known.type[options.predicate] >= 0)
+            probability = softmax(np.log(probability + 1e-6) + _CERTAIN * accepted, options.sizes)
+        right = probability.astype(np.float16)
         for document, slots, rows in reader.slots(options):
             nothing = np.empty((0, 3), np.int8)
             labels = Labels(right[rows], nothing, nothing[:, 0], right[:0], nothing.astype(np.int32))

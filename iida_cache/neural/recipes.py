@@ -50,7 +50,7 @@ def _paper(updates: int, batch: int, rate: float, **settings: Any) -> Recipe:
     return Recipe(updates, batch, rate, rate, **settings)
 
 
-# On a CPU, dropout costs a third of the time, and a short run never sees an example twice.
+# On a CPU, dropout costs up to a third of the time, and a short run sees an example too seldom to need it.
 _CPU: dict[str, Any] = {"dropout": 0.0, "tokens": 2048, "checks": 2}
 PRESETS = {
     # Table 7. AS-PZERO's rate is the best of Table 9.
@@ -72,7 +72,7 @@ PRESETS = {
         "cloze": Recipe(600, 16, 2e-4, length=128, **_CPU),
         "as": Recipe(300, 16, 3e-4, **_CPU),
         "as-pzero": Recipe(300, 48, 3e-4, **_CPU),
-        "one-pass": Recipe(3500, 150, 2e-4, 2e-3, 0.05, dropout=0.05, length=160, tokens=2048, taught=0.15),
+        "one-pass": Recipe(2400, 150, 2e-4, 2e-3, 0.05, dropout=0.0, length=160, tokens=2048, taught=0.15),
     },
 }
 
