@@ -5,12 +5,15 @@ import pytest
 
 pytest.importorskip("torch")
 
+import ablate_neural
 import neural_cache
 import neural_lab
 import pzero
 
+from iida_cache.cli import main
 from iida_cache.evaluation.significance import permutation_test
 from iida_cache.neural.breakdown import measure
+from iida_cache.neural.prepared import Prepared
 from tests.neural.tiny import RAW, roberta
 from tests.support import gold
 
@@ -42,6 +45,22 @@ def test_neural_cache_counts_the_tokens_that_each_filter_encodes(run, rows, smal
     shares = {row["resolver"].partition(",")[0]: float(row["share"]) for row in rows("neural_cache.csv")}
     assert 0 < shares.pop("compress") < 1
     assert shares == {"no filter": 1, "mask": 1, "joint": 0, "iida2009": 0}
+
+
+def test_ablate_neural_takes_out_one_part_at_a_time(small, tiny_corpus, tmp_path, capsys):
+    data, checkpoint = str(tmp_path / "data"), str(tmp_path / "checkpoint")
+    assert main(["neural", "prepare", str(tiny_corpus), "--encoder", str(tmp_path / "encoder"), "-o", data]) == 0
+    parts = [
+        (any(e.slots.attributes.any() for e in each.train), any(len(e.labels.links) for e in each.train))
+        for _, each in ablate_neural.variants(Prepared.open(tmp_path / "data"))
+    ]
+    assert parts == [(True, True), (False, True), (True, False)]
+
+    assert main(["neural", "finetune", data, "--model", "one-pass", "--updates", "1", "-o", checkpoint]) == 0
+    words = ["--checkpoint", checkpoint, "--corpus", str(tiny_corpus), "--data", data, "--updates", "1"]
+    assert ablate_neural.main(words) == 0
+    output = capsys.readouterr().out
+    assert all(f"| {row} |" in output for row in ("The ensemble in floats", "The network alone", "No side tasks"))
 
 
 def test_a_mistake_is_named_before_any_training(run, small, capsys):
