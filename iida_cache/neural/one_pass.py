@@ -13,6 +13,7 @@ from iida_cache.document import Array
 from iida_cache.linear.features import FeatureSet
 from iida_cache.linear.folder import Part
 from iida_cache.neural.extras import require
+from iida_cache.neural.onnx_runtime import OnnxRuntime
 from iida_cache.neural.passage import Passage, Reader, Slots
 from iida_cache.neural.vocabulary import Vocabulary
 from iida_cache.neural.windows import windows
@@ -112,9 +113,6 @@ class OnePass:
 
             runtime = OnePassNetwork.from_part(part)
         else:
-            require("onnx")
-            from iida_cache.neural.onnx_runtime import OnnxRuntime
-
             runtime = OnnxRuntime.from_part(part)
         linear = Joint.from_part(part["linear"]) if "linear" in about else None
         return cls(runtime, about["features"], about["length"], linear, (about["mix"][0], about["mix"][1]))

@@ -7,16 +7,21 @@ from typing import Any
 
 from iida_cache.document import Array
 from iida_cache.linear.folder import Part
+from iida_cache.neural.extras import require
 from iida_cache.neural.vocabulary import Vocabulary
 
 ENCODER, HEAD = "encoder.onnx", "head.onnx"
 _PROVIDERS = ("CUDAExecutionProvider", "CPUExecutionProvider")
+_SLOWER = ["SkipLayerNormFusion"]  # on a CPU the fused kernel is slower than its parts
 
 
 @dataclass(eq=False)
 class OnnxRuntime:
     vocabulary: Vocabulary
     graphs: dict[str, bytes]
+
+    def __post_init__(self) -> None:
+        require("onnx")  # here, so that a cluster's worker checks too
 
     def states(self, ids: Array, attributes: Array) -> Array:
         return self._sessions[ENCODER].run(None, {"ids": ids, "attributes": attributes})[0]
@@ -30,10 +35,13 @@ class OnnxRuntime:
         import onnxruntime
 
         options, threads = onnxruntime.SessionOptions(), os.environ.get("OMP_NUM_THREADS", "")
-        options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0  # joblib sets it in its workers
+        options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0  # the pool sets it for its workers
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # or it takes a core from MeCab
         providers = [each for each in _PROVIDERS if each in onnxruntime.get_available_providers()]
-        return {name: onnxruntime.InferenceSession(graph, options, providers) for name, graph in self.graphs.items()}
+        return {
+            name: onnxruntime.InferenceSession(graph, options, providers, disabled_optimizers=_SLOWER)
+            for name, graph in self.graphs.items()
+        }
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Sessions cannot be pickled, so a worker makes its own."""

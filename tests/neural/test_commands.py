@@ -10,13 +10,18 @@ import pytest
 
 import iida_cache
 from iida_cache.cli import main
+from iida_cache.linear.features import FeatureSet
 from iida_cache.neural import extras
+from iida_cache.neural.examples import taught
 from iida_cache.neural.inputs import Context
+from iida_cache.neural.passage import Reader
 from iida_cache.neural.prepared import Prepared
 from iida_cache.neural.selection import choose
 from iida_cache.resolvers.model import Model
 from iida_cache.resolvers.ranking import Layout
-from tests.support import EXAMPLE
+from iida_cache.training.material import described
+from tests.neural.tiny import RAW
+from tests.support import EXAMPLE, gold
 
 STORY = "店で花子は傘を買った。\nすぐに壊した。"
 ODD = [
@@ -108,13 +113,27 @@ for words in ("pretrain data -o pzero", "finetune data --start pzero -o tuned"):
         assert "neural finetune" in cli("resolve", "--model", unfinished, "--text", EXAMPLE).complaint()
 
 
+def test_a_deleted_phrase_s_slot_gets_its_known_answer(data, default_model):
+    def undecided(options):
+        return np.zeros((options.sizes.sum(), 3))
+
+    known = described([gold("花子が 来た。", "寝た。{ガ:花子}")], default_model.frontend, default_model.knowledge)
+    reader = Reader(data.pretrained.vocabulary, FeatureSet([], []))
+    (example,) = taught(known.columns, reader, default_model.policy(), [undecided], known)
+    nom, acc, _ = example.labels.right[-5:].T.tolist()  # none, the three exophors and 花子
+    assert nom == [0, 0, 0, 0, 1]
+    assert acc == pytest.approx([0.2] * 5, abs=0.001)
+
+
 def test_a_student_learns_from_teachers(trained, tiny_corpus, raw_text, cli):
     teachers = ["--teacher", "joint", "--teacher", trained / "as"]
     neural(
         "prepare", tiny_corpus, "--raw", raw_text, *teachers, "--encoder", trained / "as", "--folds", 2, "-o", "data"
     )
-    taught = Prepared.open(Path("data")).taught[0]
-    assert taught.labels.right.sum(0).tolist() == pytest.approx([len(taught.slots.counts)] * 3, abs=0.01)
+    examples = Prepared.open(Path("data")).taught
+    assert len(examples) > len(RAW)  # with the deletions
+    for each in examples:
+        assert each.labels.right.sum(0).tolist() == pytest.approx([len(each.slots.counts)] * 3, abs=0.01)
     assert cli("neural", "finetune", "data", "--model", "one-pass", "--updates", 2, "-o", "student").status == 0
 
 
@@ -182,6 +201,11 @@ def test_a_missing_extra_gives_the_install_line(trained, cli, monkeypatch):
     monkeypatch.setattr(extras, "find_spec", lambda name: None)
     assert 'pip install ".[neural]"' in cli("neural", "pretrain", "data", "-o", "out").complaint()
     assert 'pip install ".[onnx]"' in cli("resolve", "--model", trained / "onnx", "--text", EXAMPLE).complaint()
+
+
+def test_a_later_tokenizers_is_named(trained, cli, monkeypatch):
+    monkeypatch.setattr(extras, "version", lambda name: "1.0.0")
+    assert "tokenizers before 1.0" in cli("resolve", "--model", trained / "onnx", "--text", EXAMPLE).complaint()
 
 
 def test_without_torch_only_torch_checkpoints_fail(trained):
