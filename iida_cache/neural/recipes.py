@@ -72,7 +72,8 @@ PRESETS = {
         "cloze": Recipe(600, 16, 2e-4, length=128, **_CPU),
         "as": Recipe(300, 16, 3e-4, **_CPU),
         "as-pzero": Recipe(300, 48, 3e-4, **_CPU),
-        "one-pass": Recipe(2400, 150, 2e-4, 2e-3, 0.05, dropout=0.0, length=160, tokens=2048, taught=0.15),
+        # Its dev score stays flat until the rate has decayed, so it never stops early.
+        "one-pass": Recipe(2400, 150, 2e-4, 2e-3, 0.05, dropout=0.0, length=160, tokens=2048, patience=10, taught=0.15),
     },
 }
 
