@@ -2,8 +2,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 CORPORA := kwdlc wac knbc --raw kyoto-wiki --raw chat --raw news --raw fiction
+MINILM := sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
 
-.PHONY: demo test lint models
+.PHONY: demo test lint models neural
 
 demo: .venv/core
 	$(BIN)/iida-cache resolve --text "花子は駅前で傘を買った。電車の中に忘れてしまった。"
@@ -17,10 +18,17 @@ lint: .venv/dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Rebuilds the shipped models from the corpora in IIDA_CACHE_DATA.
+# Rebuilds the linear models from the corpora in IIDA_CACHE_DATA.
 models: .venv/core
 	$(BIN)/iida-cache train $(CORPORA) --model iida2009 -j 2 -o models/iida2009
 	$(BIN)/iida-cache train $(CORPORA) --model joint -j 2 -o models/joint
+
+# Rebuilds the neural model, which learns from `joint` and holds a copy of it. A stopped run goes on where it was.
+neural: .venv/dev
+	$(BIN)/iida-cache neural prepare kwdlc wac knbc --encoder $(MINILM) --layers 8 --cache entity:10 --folds 4 \
+		--teacher joint --raw fiction --raw news --raw chat --raw kyoto-wiki --characters 400000 -o build/data
+	$(BIN)/iida-cache neural finetune build/data --model one-pass -o build/student
+	$(BIN)/iida-cache neural export build/student kwdlc wac knbc -o models/neural
 
 .venv/core: setup.cfg
 	$(PYTHON) -m venv .venv

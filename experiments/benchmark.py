@@ -28,7 +28,7 @@ from iida_cache.extractors.phrases import describe
 from iida_cache.frontend.mecab import Source, tagger, tokenize
 from iida_cache.frontend.pipeline import batches, shape
 from iida_cache.frontend.tagger import tag
-from iida_cache.resolvers.model import KINDS, Model
+from iida_cache.resolvers.model import KINDS, SHIPPED, Model
 
 EXAMPLE = "花子は駅前で傘を買った。電車の中に忘れてしまった。"
 Job = Callable[[Sequence[str]], object]
@@ -114,9 +114,9 @@ def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corpus", nargs="+", default=ANNOTATED, help="their dev and test texts are the short ones")
     parser.add_argument("--raw", default="kyoto-wiki", help="raw text for the long document and the stream")
-    parser.add_argument("--model", nargs="+", default=list(KINDS))
+    parser.add_argument("--model", nargs="+", default=SHIPPED if find_spec("onnxruntime") else KINDS)
     parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--stream", type=int, help="documents to stream through the command line; by default, all")
+    parser.add_argument("--stream", type=int, help="documents to stream; by default all, but none for a neural model")
     parser.add_argument("--long", type=int, default=300_000, help="characters of the long document")
     options = parser.parse_args(arguments)
 
@@ -154,7 +154,8 @@ def main(arguments: list[str] | None = None) -> None:
             command = partial(process, "-m", "iida_cache", "resolve", "--model", name, "--to", "jsonl")
             runs[f"{name}: start-up"] = min(command("--text", EXAMPLE) for _ in range(options.rounds))
             runs[f"{name}: the long document"] = command(str(novel))
-            runs[f"{name}: {len(records):,} raw documents"] = command(str(stream))
+            if options.stream or Model.open(name).kind in KINDS:  # a whole corpus takes a neural model hours
+                runs[f"{name}: {len(records):,} raw documents"] = command(str(stream))
     rows = [(name, f"{spent:.2f}", f"{peak:.0f}") for name, (spent, peak) in runs.items()]
     table("Whole processes", ["", "Seconds", "Peak MB"], rows)
 

@@ -50,7 +50,7 @@ def load(
     """Open a resolver.
 
     Args:
-        model: "joint", "iida2009" or a model folder.
+        model: "joint", "iida2009", "neural" (which needs the `onnx` extra) or a model folder.
         cache: A policy's name, such as "dynamic:10", or a policy object. By default, the one that the model names.
         min_score: Leave out arguments with a lower score. By default, the model's own thresholds for the best F1.
             `iida2009` applies the paper's thresholds first, so there it can only remove answers.

@@ -5,7 +5,7 @@ import pytest
 
 import iida_cache
 from iida_cache.cli import main
-from iida_cache.resolvers.model import KINDS, Model
+from iida_cache.resolvers.model import KINDS, SHIPPED, Model
 
 pytest.register_assert_rewrite("tests.support")
 
@@ -17,10 +17,12 @@ def kind(request):
     return request.param
 
 
-@pytest.fixture(scope="session")
-def model(kind):
+@pytest.fixture(scope="session", params=SHIPPED)
+def model(request):
     """Each shipped model in turn. They are retrained, so assert only what any good model gives."""
-    return Model.open(kind)
+    if request.param not in KINDS:
+        pytest.importorskip("onnxruntime")
+    return Model.open(request.param)
 
 
 @pytest.fixture(scope="session")

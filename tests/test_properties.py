@@ -1,4 +1,4 @@
-"""What holds for any text and either model."""
+"""What holds for any text and any model."""
 
 import json
 
@@ -11,6 +11,7 @@ from iida_cache.cache import walk
 from iida_cache.extractors.phrases import describe
 from iida_cache.frontend import parser, tagger
 from iida_cache.frontend.mecab import Source
+from iida_cache.resolvers.model import KINDS
 from tests.support import assert_well_formed, result
 
 PIECES = """花子は 山田さんが 私は 犬も 傘を 電車に 駅の 本について 彼と 買った 忘れてしまった 走って
@@ -73,6 +74,8 @@ def test_results_do_not_depend_on_the_batch(model, batch, cache):
 @seeded(40)
 @given(texts, texts, caches)
 def test_later_sentences_do_not_change_earlier_results(model, earlier, later, cache):
+    if model.kind not in KINDS:
+        pytest.skip("a neural model reads ahead within its window")
     resolver = Resolver(model, cache, min_score=0)
     short, long = resolver(earlier), resolver(f"{earlier}\n{later}")
     assert long.sentences[: len(short.sentences)] == short.sentences
@@ -83,10 +86,11 @@ def test_a_long_document_spans_several_blocks(model, resolver):
     text = STORY * 150
     describe(columns := model.frontend([Source(text)]), model.knowledge)
     assert len([*walk.walk(model.policy(), columns)]) > 1
-    analysis, opening = resolver(text), resolver(STORY * 3)
+    analysis, opening = resolver(text), resolver(STORY * 9)
     assert_well_formed(analysis, text)
     assert len(analysis.sentences) == 5 * 150
-    assert analysis.predicates[: len(opening.predicates)] == opening.predicates
+    settled = len(opening.predicates) if model.kind in KINDS else len(resolver(STORY).predicates)  # a window
+    assert analysis.predicates[:settled] == opening.predicates[:settled]
 
 
 @pytest.mark.parametrize("size", [1, 7, 50])

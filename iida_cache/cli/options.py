@@ -14,7 +14,9 @@ def _probability(value: float | None) -> float | None:
     return value
 
 
-ModelOption = Annotated[str, typer.Option("--model", metavar="MODEL", help="joint, iida2009 or a model folder.")]
+ModelOption = Annotated[
+    str, typer.Option("--model", metavar="MODEL", help="joint, iida2009, neural or a model folder.")
+]
 CacheOption = Annotated[
     str | None, typer.Option("--cache", metavar="POLICY", help=f"{USAGE}.", show_default="the model's")
 ]

@@ -24,7 +24,7 @@ from iida_cache.formats.output import open_results
 from iida_cache.formats.reading import Report, check, find_files, read, read_files
 from iida_cache.formats.records import Record
 from iida_cache.formats.run import run
-from iida_cache.resolvers.model import DEFAULT_MODEL
+from iida_cache.resolvers.model import DEFAULT_MODEL, folder_of
 from iida_cache.resolvers.parallel import count_jobs
 
 
@@ -120,7 +120,7 @@ def resolve(
     settings = {
         "the version": iida_cache.__version__,
         "--to": target,
-        "--model": _fingerprint(model, Path(model).expanduser() / "model.json"),
+        "--model": _fingerprint(model, folder_of(model) / "model.json"),
         "--cache": cache,
         "--min-score": min_score,
         "--parser": parser,

@@ -25,7 +25,8 @@ from iida_cache.linear.scorer import Scorer
 from iida_cache.resolvers.calibration import Calibration, answer_kinds
 from iida_cache.resolvers.fillers import NONE, Fillers
 
-KINDS = ("joint", "iida2009")  # the linear ones, and the names of the shipped models
+KINDS = ("joint", "iida2009")  # the linear ones
+SHIPPED = (*KINDS, "neural")  # the folders in models/
 DEFAULT_MODEL = "joint"
 # Each kind's module and class, imported only when a folder holds that kind.
 _CLASSES = {
@@ -115,9 +116,9 @@ class Model:
     def _read(cls, name: str | os.PathLike[str]) -> "Model":
         if not isinstance(name, str | os.PathLike):
             raise UsageError(f"a model is a name or a folder, not {name!r}")
-        folder = shipped("models") / name if name in KINDS else Path(name).expanduser()
-        if name not in KINDS and not folder.is_dir():
-            raise UsageError(f"unknown model {os.fspath(name)!r}; choose {', '.join(KINDS)} or a model folder")
+        folder = folder_of(name)
+        if name not in SHIPPED and not folder.is_dir():
+            raise UsageError(f"unknown model {os.fspath(name)!r}; choose {', '.join(SHIPPED)} or a model folder")
         about, parts = read_folder(folder)
         try:
             if (kind := about["kind"]) in _UNFINISHED:
@@ -143,3 +144,8 @@ class Model:
             raise
         except (KeyError, TypeError, ValueError, AttributeError) as error:
             raise damaged(folder / "model.json", error) from None
+
+
+def folder_of(name: str | os.PathLike[str]) -> Path:
+    """A shipped model's name wins over a folder that is called the same."""
+    return shipped("models") / name if name in SHIPPED else Path(name).expanduser()

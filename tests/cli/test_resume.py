@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -14,6 +15,7 @@ import iida_cache
 from iida_cache.formats.draft import Draft
 from iida_cache.formats.files import open_output
 from iida_cache.formats.registry import WRITERS
+from iida_cache.linear.folder import shipped
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals, limits and locks")
 COMMAND = [sys.executable, "-m", "iida_cache", "resolve"]
@@ -107,6 +109,14 @@ def test_another_job_is_refused_and_spoils_nothing(cli, stop, words, content, ca
     run = resume(cli, *words)
     assert run.status == 2 and cause in run.complaint()
     assert (PART.read_bytes(), LOG.read_bytes()) == before
+
+
+def test_a_shipped_model_that_was_rebuilt_is_refused(cli, stop, monkeypatch, tmp_path):
+    stop("--to", "jsonl")
+    folder = shutil.copytree(shipped("models") / "joint", tmp_path / "models" / "joint")
+    (folder / "model.json").write_bytes((folder / "model.json").read_bytes() + b" ")
+    monkeypatch.setattr("iida_cache.resolvers.model.shipped", lambda name: tmp_path / name)
+    assert "--model" in resume(cli).complaint()
 
 
 def test_the_first_version_of_the_log_can_be_read(tmp_path):
