@@ -49,8 +49,8 @@ def without_links(example: Example) -> Example:
 
 def variants(data: Prepared) -> Iterator[tuple[str, Prepared]]:
     yield "The whole recipe", data
-    bare = {name: [*map(without_attributes, getattr(data, name))] for name in ("train", "dev", "taught")}
-    yield "No attributes from the front end", replace(data, **bare)
+    train, dev, taught = ([*map(without_attributes, each)] for each in (data.train, data.dev, data.taught))
+    yield "No attributes from the front end", replace(data, train=train, dev=dev, taught=taught)
     yield "No side tasks", replace(data, train=[*map(without_links, data.train)])
     if data.taught:
         yield "No teacher", replace(data, taught=[])
