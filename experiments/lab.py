@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 from joblib import Parallel, delayed
+from report import write_text
 from script import Parser, exit_status
 
 import iida_cache
@@ -25,7 +26,6 @@ from iida_cache.corpora.gold import Gold
 from iida_cache.document import Array
 from iida_cache.extractors.lexicon import Lexicon
 from iida_cache.extractors.phrases import Knowledge
-from iida_cache.formats.files import open_output
 from iida_cache.frontend.pipeline import PARSERS, checked_parser
 from iida_cache.linear.folder import shipped
 from iida_cache.resolvers.model import KINDS, Model
@@ -220,8 +220,7 @@ def pooled(results: Iterable[Result]) -> dict[str, Array]:
 def _work(setup: Setup, trial: Trial, number: int, path: Path) -> None:
     caches = [cache.load() if isinstance(cache, PolicyFile) else cache for cache in trial.caches]
     result = trial.measure(_fold(setup, number), *caches, **trial.options)
-    with open_output(path) as stream:
-        json.dump(result, stream)
+    write_text(path, json.dumps(result))
 
 
 @lru_cache(1)

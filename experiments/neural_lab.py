@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 from joblib import Parallel, delayed
-from report import hardware
+from report import hardware, write_text
 from script import Parser, exit_status
 
 from iida_cache import CorpusError, UsageError
@@ -20,7 +20,6 @@ from iida_cache.corpora.corpus import open_corpus
 from iida_cache.corpora.gold import Gold
 from iida_cache.document import Array
 from iida_cache.evaluation.significance import f1_counts, ratio
-from iida_cache.formats.files import open_output
 from iida_cache.neural.extras import require
 from iida_cache.neural.inputs import Context
 from iida_cache.neural.preparation import Preparer
@@ -162,8 +161,7 @@ def _result(job: Job, golds: Sequence[Gold]) -> Result:
     if not path.exists():
         _train(job)
         result = measure(Model.open(job.folder), golds)
-        with open_output(path) as stream:
-            json.dump(result, stream)
+        write_text(path, json.dumps(result))
     return json.loads(path.read_text(encoding="utf-8"))
 
 

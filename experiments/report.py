@@ -1,6 +1,7 @@
 """Results as CSV, Markdown and PNG. Each file takes an older one's place only when it is whole."""
 
 import csv
+import io
 import platform
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from iida_cache import InputError
 from iida_cache.evaluation.significance import Difference
-from iida_cache.formats.files import open_output
+from iida_cache.storage import replacing
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -32,13 +33,28 @@ def look(cache: str) -> dict[str, Any]:
     return {"color": color, "marker": marker}
 
 
+@contextmanager
+def _output(path: Path) -> Iterator[Path]:
+    try:
+        with replacing(path) as draft:
+            yield draft
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror or error}") from None
+
+
+def write_text(path: Path, text: str) -> None:
+    with _output(path) as draft:
+        draft.write_text(text, encoding="utf-8", errors="backslashreplace", newline="\n")
+
+
 def write_csv(path: Path, rows: Sequence[Row]) -> None:
     """A difference takes three columns."""
     flat = [dict(cell for name, value in row.items() for cell in _cells(name, value)) for row in rows]
-    with open_output(path) as stream:
-        writer = csv.DictWriter(stream, list({name: None for row in flat for name in row}), lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(flat)
+    stream = io.StringIO()
+    writer = csv.DictWriter(stream, list({name: None for row in flat for name in row}), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(flat)
+    write_text(path, stream.getvalue())
 
 
 def table(rows: Sequence[Row], **formats: str) -> str:
@@ -49,8 +65,7 @@ def table(rows: Sequence[Row], **formats: str) -> str:
 
 
 def write_markdown(path: Path, *paragraphs: str) -> None:
-    with open_output(path) as stream:
-        stream.write("\n\n".join(paragraphs) + "\n")
+    write_text(path, "\n\n".join(paragraphs) + "\n")
 
 
 @contextmanager
@@ -69,12 +84,8 @@ def figure(
         canvas = Figure((max(7.5, 3.4 * panels + 3), height), dpi=110, layout="constrained")
         canvas.suptitle(title)
         yield list(canvas.subplots(1, panels, squeeze=False, sharey=share)[0])
-        draft = path.with_name(f".{path.name}.part")
-        try:
+        with _output(path) as draft:
             canvas.savefig(draft, format="png")
-            draft.replace(path)
-        except OSError as error:
-            raise InputError(f"cannot write {path}: {error.strerror or error}") from None
 
 
 def hardware() -> str:

@@ -8,7 +8,6 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
 from rich.console import Console
@@ -17,6 +16,7 @@ from rich.progress import BarColumn, DownloadColumn, Progress, TransferSpeedColu
 from iida_cache.corpora.corpus import data_folder
 from iida_cache.corpora.sources import BY_HAND, SOURCES, Files, Source
 from iida_cache.errors import CorpusError, UsageError
+from iida_cache.storage import replacing
 
 _TIMEOUT = 60  # seconds without a byte
 
@@ -35,7 +35,7 @@ def download_corpora(names: Sequence[str] = ()) -> None:
         source = SOURCES[name]
         target = data_folder() / (f"{name}.jsonl.xz" if source.texts else name)
         console.print(f"{name}: {source.title}. Terms: {source.terms}.")
-        if target.is_file() or (target.is_dir() and any(target.iterdir())):
+        if _is_there(target):
             console.print(f"  already at {target}")
         else:
             _install(source, target, console)
@@ -58,18 +58,18 @@ def _by_hand(name: str) -> str:
     )
 
 
+def _is_there(target: Path) -> bool:
+    return target.is_file() or (target.is_dir() and any(target.iterdir()))
+
+
 def _install(source: Source, target: Path, console: Console) -> None:
-    """Work in a hidden folder beside the target and then rename, so that a corpus is either whole or absent."""
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=f".{target.name}.", dir=target.parent) as scratch:
-            archive, draft = Path(scratch, "archive"), Path(scratch, target.name)
-            _fetch(source.url, archive, console)
-            _write(source, _verified(source, archive), draft)
-            if target.is_dir() and not any(target.iterdir()):
-                target.rmdir()
-            if not target.exists():  # another run may have finished first
-                draft.rename(target)
+        with replacing(target) as draft:
+            _fetch(source.url, draft, console)
+            files = _verified(source, draft)
+            draft.unlink()  # the archive gives its name to the corpus
+            if not _is_there(target):  # another run may have finished first
+                _write(source, files, draft)
     except OSError as error:
         cause = error.strerror or error
         raise CorpusError(f"cannot write {target}: {cause}; set IIDA_CACHE_DATA to a writable folder") from None
