@@ -1,3 +1,4 @@
+import os
 import shutil
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import iida_cache
 from iida_cache.cli import main
 from iida_cache.resolvers.model import KINDS, SHIPPED, Model
 
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # importorskip starts onnxruntime before the package can say so
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support import knp, stories  # noqa: E402

@@ -8,7 +8,7 @@ from iida_cache.analysis import Case
 from iida_cache.document import Array
 from iida_cache.extractors.lexicon import Keys
 from iida_cache.linear.features import combine, mix
-from iida_cache.linear.folder import Part
+from iida_cache.linear.folder import Part, check_table
 
 NOUN_COLUMNS = ("frequency", "class32", "class256", "animacy", "ga_share", "wo_share", "ni_share", "wa_share")
 PREDICATE_COLUMNS = (
@@ -66,7 +66,16 @@ class Preferences:
 
     @classmethod
     def from_part(cls, part: Part) -> "Preferences":
-        return cls(**part.arrays)
+        found, steps = cls(**part.arrays), (np.uint8, np.int8)
+        nouns, predicates, width = len(found.noun_keys), len(found.predicate_keys), found.noun_vectors.shape[-1]
+        check_table(found.noun_keys, nouns, types=(np.uint32,))
+        check_table(found.nouns, nouns + 1, len(NOUN_COLUMNS), types=steps)
+        check_table(found.noun_vectors, nouns + 1, width)
+        check_table(found.predicate_keys, predicates, types=(np.uint32,))
+        check_table(found.predicates, predicates + 1, len(PREDICATE_COLUMNS), types=steps)
+        check_table(found.slot_vectors, predicates + 1, len(Case), width)
+        check_table(found.triples, None, len(Case))
+        return found
 
     @classmethod
     def empty(cls) -> "Preferences":

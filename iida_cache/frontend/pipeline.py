@@ -85,8 +85,9 @@ class Frontend:
 
     @classmethod
     def from_part(cls, part: Part) -> "Frontend":
-        backend = part.settings.get("backend", "own")
-        return cls(Scorer.from_part(part["tagger"]), Scorer.from_part(part["parser"]), backend)
+        if (backend := part.settings.get("backend", "own")) not in PARSERS:
+            raise ValueError(f"{backend!r} is no parser")
+        return cls(Scorer.from_part(part["tagger"], 2), Scorer.from_part(part["parser"], 1), backend)
 
 
 def checked_parser(name: str) -> str:

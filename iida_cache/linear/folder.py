@@ -1,10 +1,12 @@
 """Model folders: model.json, an .npz file for each part that has arrays, and any other files. Nothing is pickled."""
 
 import json
+import math
 import os
 import shutil
-import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,10 +14,15 @@ from typing import Any
 import numpy as np
 
 from iida_cache.document import Array
-from iida_cache.errors import ModelError
+from iida_cache.errors import MissingExtra, ModelError
+from iida_cache.storage import replacing
 
 MODEL_FORMAT = 1
 _MANIFEST = "model.json"
+
+
+class UnfitModel(ModelError):
+    """Whole, but not for this release or this job."""
 
 
 @dataclass
@@ -49,15 +56,15 @@ def shipped(name: str) -> Path:
 
 def read_folder(folder: Path) -> tuple[dict[str, Any], dict[str, Part]]:
     """What model.json says about the whole, and the parts by name."""
-    path = folder / _MANIFEST
-    try:
-        about = json.loads(path.read_text(encoding="utf-8-sig"), parse_constant=_refuse)
+    with reading(path := folder / _MANIFEST):
+        about = json.loads(regular(path).read_text("utf-8-sig"), parse_float=_finite, parse_constant=_finite)
         if about["format"] > MODEL_FORMAT:
-            raise ModelError(f"{folder} has model format {about['format']}; upgrade iida-cache to open it")
+            raise UnfitModel(f"{folder} has model format {about['format']}; upgrade iida-cache to open it")
         parts = {name: Part(settings) for name, settings in about.pop("parts").items()}
-        for name, checksum in about.pop("checksums").items():
-            path = folder / _file_name(name)
-            if zlib.crc32(data := path.read_bytes()) != checksum:
+        checksums = {key: (folder / _file_name(key), each) for key, each in about.pop("checksums").items()}
+    for name, (path, checksum) in checksums.items():
+        with reading(path):
+            if zlib.crc32(data := regular(path).read_bytes()) != checksum:
                 raise ValueError(f"its checksum is not the one in {_MANIFEST}")
             part, _, file = name.partition(".")
             if file:
@@ -65,20 +72,23 @@ def read_folder(folder: Path) -> tuple[dict[str, Any], dict[str, Part]]:
             else:
                 with np.load(path, allow_pickle=False) as arrays:
                     parts[part].arrays = dict(arrays)
-    except FileNotFoundError:
-        raise ModelError(f"{folder} is not a whole model folder: {path.name} is missing") from None
-    except (OSError, ValueError, KeyError, TypeError, AttributeError, zipfile.BadZipFile) as error:
-        raise damaged(path, error) from None
     return about, parts
 
 
 def manifest_of(folder: Path) -> dict[str, Any]:
     """Empty when it holds nothing of ours that can be read."""
     try:
-        about = json.loads((folder / _MANIFEST).read_text(encoding="utf-8-sig"))
+        about = json.loads(regular(folder / _MANIFEST).read_text("utf-8-sig"))
         return about if "checksums" in about and about["kind"] else {}
-    except (OSError, ValueError, KeyError, TypeError):
+    except (OSError, ValueError, KeyError, TypeError, RecursionError):
         return {}
+
+
+def regular(path: Path) -> Path:
+    """Reading a device or a pipe may never end."""
+    if path.exists() and not path.is_file():
+        raise OSError("it is not a regular file")
+    return path
 
 
 def _file_name(key: str) -> str:
@@ -88,21 +98,39 @@ def _file_name(key: str) -> str:
     return key if "." in key else f"{key}.npz"
 
 
-def _refuse(constant: str) -> None:
-    raise ValueError(f"{constant} is not a number")
+def _finite(number: str) -> float:
+    if not math.isfinite(value := float(number)):
+        raise ValueError(f"{number} is not a number")
+    return value
 
 
 def _is_replaceable(folder: Path) -> bool:
     """Whether it is empty or holds one of our models. Other programs write a model.json too."""
     try:
-        return not any(folder.iterdir()) or b'"checksums"' in (folder / _MANIFEST).read_bytes()
+        return not any(folder.iterdir()) or b'"checksums"' in regular(folder / _MANIFEST).read_bytes()
     except OSError:
         return False
 
 
-def damaged(path: Path, error: Exception) -> ModelError:
-    cause = f"{error} is missing" if isinstance(error, KeyError) else error
-    return ModelError(f"{path} is damaged ({cause}); restore it, or train the model again")
+@contextmanager
+def reading(path: Path, remedy: str = "restore it, or train the model again") -> Iterator[None]:
+    """Each library has its own errors for bad data, so all count as damage, but for a lack of libraries or memory."""
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, UnfitModel | MissingExtra | ImportError) or "MemoryError" in type(error).__name__:
+            raise
+        if isinstance(error, FileNotFoundError) and not path.exists():
+            raise ModelError(f"{path.parent} is not a whole model folder: {path.name} is missing") from None
+        cause = f"{error} is missing" if isinstance(error, KeyError) else " ".join(str(error).split())[:300]
+        raise ModelError(f"{path} is damaged ({cause}); {remedy}") from None
+
+
+def check_table(table: Array, rows: int | None, *columns: int, types: tuple[type, ...] = (np.int8,)) -> None:
+    """Without `rows`, hashes select them through a mask, so there must be a power of two."""
+    shape = (1 << (len(table) - 1).bit_length() if rows is None else rows, *columns)
+    if table.shape != shape or table.dtype not in types:
+        raise ValueError(f"a table is {table.dtype} {table.shape}, not {types[0].__name__} {shape}")
 
 
 def check_writable(folder: Path) -> None:
@@ -117,30 +145,22 @@ def check_writable(folder: Path) -> None:
 def write_folder(folder: Path, about: dict[str, Any], parts: dict[str, Part]) -> None:
     """Write under a temporary name, then swap it in. Other files of an older model, such as its card, are kept."""
     check_writable(folder)
-    folder = folder.resolve()
-    draft, old = (folder.with_name(f".{folder.name}.{os.getpid()}.{state}") for state in ("new", "old"))
     try:
-        if folder.exists():
-            shutil.copytree(folder, draft, ignore=shutil.ignore_patterns("resolver.*", "pretrained.*"))
-        draft.mkdir(parents=True, exist_ok=True)
-        checksums = {}
-        for name, part in parts.items():
-            if part.arrays:
-                np.savez_compressed(draft / f"{name}.npz", allow_pickle=False, **part.arrays)
-                checksums[name] = zlib.crc32((draft / f"{name}.npz").read_bytes())
-            for file, data in part.files.items():
-                (draft / f"{name}.{file}").write_bytes(data)
-                checksums[f"{name}.{file}"] = zlib.crc32(data)
-        settings = {name: part.settings for name, part in parts.items()}
-        manifest = {"format": MODEL_FORMAT, **about, "checksums": checksums, "parts": settings}
-        (draft / _MANIFEST).write_text(json.dumps(manifest, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")
-        if folder.exists():
-            folder.rename(old)
-        draft.rename(folder)
-        shutil.rmtree(old, ignore_errors=True)
+        with replacing(folder) as draft:
+            if folder.exists():
+                endless = [each.name for each in folder.rglob("*") if not (each.is_file() or each.is_dir())]
+                shutil.copytree(folder, draft, ignore=shutil.ignore_patterns("resolver.*", "pretrained.*", *endless))
+            draft.mkdir(exist_ok=True)
+            checksums = {}
+            for name, part in parts.items():
+                if part.arrays:
+                    np.savez_compressed(draft / f"{name}.npz", allow_pickle=False, **part.arrays)
+                    checksums[name] = zlib.crc32((draft / f"{name}.npz").read_bytes())
+                for file, data in part.files.items():
+                    (draft / f"{name}.{file}").write_bytes(data)
+                    checksums[f"{name}.{file}"] = zlib.crc32(data)
+            settings = {name: part.settings for name, part in parts.items()}
+            manifest = {"format": MODEL_FORMAT, **about, "checksums": checksums, "parts": settings}
+            (draft / _MANIFEST).write_text(json.dumps(manifest, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")
     except OSError as error:
         raise ModelError(f"cannot write {folder}: {error.strerror or error}") from None
-    finally:
-        if old.exists() and not folder.exists():
-            old.rename(folder)
-        shutil.rmtree(draft, ignore_errors=True)

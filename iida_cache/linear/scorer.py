@@ -9,7 +9,7 @@ import numpy as np
 
 from iida_cache.document import Array
 from iida_cache.linear.features import FeatureSet, Roles
-from iida_cache.linear.folder import Part
+from iida_cache.linear.folder import Part, check_table
 
 BLOCK = 4096  # instances to score at once: their hashes then fit the processor's cache
 _CEILING = 2047  # up to 64 hidden units of this size, times int8, sum exactly in float32
@@ -75,9 +75,12 @@ class Scorer:
         return part
 
     @classmethod
-    def from_part(cls, part: Part) -> "Scorer":
+    def from_part(cls, part: Part, outputs: int) -> "Scorer":
         settings, arrays, hidden = part.settings, part.arrays, None
-        if "embeddings" in arrays:
+        check_table(arrays["weights"], None, outputs)
+        if "embeddings" in arrays or "hidden_scale" in settings:
+            check_table(arrays["output"], width := len(arrays["output"]), outputs)
+            check_table(arrays["embeddings"], None, width)
             hidden = Hidden(arrays["embeddings"], arrays["output"], float(settings["hidden_scale"]))
         return cls(FeatureSet.from_dict(settings["features"]), arrays["weights"], float(settings["scale"]), hidden)
 

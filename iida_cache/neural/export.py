@@ -8,10 +8,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import torch
-from onnxruntime.quantization import QuantType, quantize_dynamic
 
 from iida_cache.corpora.gold import Gold
 from iida_cache.errors import UsageError
+from iida_cache.neural.extras import quiet_onnxruntime
 from iida_cache.neural.one_pass import HEAD_INPUTS, OnePass
 from iida_cache.neural.one_pass_network import OnePassNetwork
 from iida_cache.neural.onnx_runtime import ENCODER, HEAD, OnnxRuntime
@@ -51,6 +51,9 @@ def exported(model: Model, dev: Sequence[Gold] = (), *, int8: bool = True) -> Mo
 
 def _graph(module: torch.nn.Module, inputs: dict[str, torch.Tensor], quantised: list[str]) -> bytes:
     """The operators in `quantised` get int8 weights."""
+    quiet_onnxruntime()
+    from onnxruntime.quantization import QuantType, quantize_dynamic
+
     axes = {
         name: {axis: f"{name}{axis}" for axis in range(1 if each.is_floating_point() else each.ndim)}
         for name, each in inputs.items()

@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from iida_cache.analysis import Case
 from iida_cache.document import Array
 from iida_cache.errors import ModelError
+from iida_cache.neural.extras import threads
 from iida_cache.neural.inputs import DUMMY, Input, added_positions
 from iida_cache.neural.pretrained import Pretrained, named_weights
 from iida_cache.resolvers.joint import FIXED
@@ -80,6 +81,7 @@ class Network(nn.Module):
 
     def __init__(self, start: Pretrained, dropout: float = 0.0, **settings: Any) -> None:
         super().__init__()
+        torch.set_num_threads(min(torch.get_num_threads(), threads()))  # torch overlooks a container's quota
         self.start, self.marks = replace(start, weights=b""), start.vocabulary.marks
         self.encoder = Encoder(start.config, dropout)
         self.build(self.encoder.width, **settings)

@@ -1,13 +1,12 @@
 """The one-pass network in ONNX, which needs no torch."""
 
-import os
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from iida_cache.document import Array
 from iida_cache.linear.folder import Part
-from iida_cache.neural.extras import require
+from iida_cache.neural.extras import quiet_onnxruntime, require, threads
 from iida_cache.neural.vocabulary import Vocabulary
 
 ENCODER, HEAD = "encoder.onnx", "head.onnx"
@@ -32,10 +31,10 @@ class OnnxRuntime:
 
     @cached_property
     def _sessions(self) -> dict[str, Any]:
-        import onnxruntime
-
-        options, threads = onnxruntime.SessionOptions(), os.environ.get("OMP_NUM_THREADS", "")
-        options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0  # the pool sets it for its workers
+        onnxruntime = quiet_onnxruntime()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads()  # by default it pins a thread to each core of the host
+        options.log_severity_level = 4  # or it prints each error as well as raising it
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # or it takes a core from MeCab
         providers = [each for each in _PROVIDERS if each in onnxruntime.get_available_providers()]
         return {

@@ -80,7 +80,7 @@ class Preparer:
         return prepared
 
     def _pretrained(self, texts: Sequence[str]) -> Pretrained:
-        if not Path(self.encoder, "model.json").is_file():
+        if not Path(self.encoder, "model.json").exists():
             return Pretrained.download(self.encoder, texts if self.cut else None, self.layers)
         if self.layers:
             raise UsageError(f"{self.encoder} is taken as it is, so leave out --layers")

@@ -12,10 +12,12 @@ import numpy as np
 
 from iida_cache.errors import ModelError
 from iida_cache.linear.arrays import running
-from iida_cache.linear.folder import Part, check_writable, damaged, manifest_of, read_folder, write_folder
+from iida_cache.linear.folder import Part, check_writable, manifest_of, read_folder, reading, write_folder
 from iida_cache.neural.examples import Example
 from iida_cache.neural.pretrained import Pretrained
 from iida_cache.neural.pseudo import RawText
+from iida_cache.neural.vocabulary import FAST
+from iida_cache.resolvers.model import KINDS, Model
 
 KIND = "prepared"
 _SETS: dict[str, type] = {"train": Example, "dev": Example, "taught": Example, "raw": RawText}
@@ -51,17 +53,17 @@ class Prepared:
 
     @classmethod
     def open(cls, folder: Path) -> "Prepared":
-        if not (folder / "model.json").is_file():
+        if not (folder / "model.json").exists():
             raise ModelError(f"there is no prepared data at {folder}; run `iida-cache neural prepare`")
         about, parts = read_folder(folder)
         if about.get("kind") != KIND:
             raise ModelError(f"{folder} holds a model, not data; give a folder from `iida-cache neural prepare`")
-        try:
+        with reading(folder):
             base = {name: parts["base"][name] for name in parts["base"].settings}
+            if about["model"]["kind"] in KINDS:  # damage to the base would otherwise show only after training
+                Model.of(about["model"], base)
             sets: dict[str, Any] = {name: _unpack(kind, parts[name]) for name, kind in _SETS.items()}
-            return cls(about["model"], base, Pretrained.from_part(parts["pretrained"]), about["features"], **sets)
-        except (KeyError, TypeError, ValueError) as error:
-            raise damaged(folder / "model.json", error) from None
+            return cls(about["model"], base, _tried(parts["pretrained"]), about["features"], **sets)
 
 
 def check_output(folder: Path, kind: str) -> None:
@@ -74,15 +76,23 @@ def check_output(folder: Path, kind: str) -> None:
 
 def pretrained_of(folder: Path) -> Pretrained:
     """The weights in a checkpoint, or those that prepared data starts from."""
-    if not (folder / "model.json").is_file():
+    if not (folder / "model.json").exists():
         raise ModelError(f"there is no checkpoint at {folder}; a Hugging Face model goes to `neural prepare --encoder`")
     _, parts = read_folder(folder)
-    try:
-        return Pretrained.from_part(parts["pretrained"] if "pretrained" in parts else parts["resolver"]["pretrained"])
-    except KeyError:
-        raise ModelError(
-            f"{folder} has no weights to train further; give a checkpoint of `iida-cache neural`"
-        ) from None
+    with reading(folder):
+        if "pretrained" in parts or "pretrained" in parts["resolver"].settings:
+            return _tried(parts["pretrained"] if "pretrained" in parts else parts["resolver"]["pretrained"])
+    raise ModelError(f"{folder} has no weights to train further; give a checkpoint of `iida-cache neural`")
+
+
+def _tried(part: Part) -> Pretrained:
+    """Its files are other libraries', so only using them shows damage."""
+    from iida_cache.neural.networks import Network
+
+    Network(found := Pretrained.from_part(part))
+    if FAST in found.vocabulary.files:  # other tokenizers may need MeCab, which training does without
+        found.vocabulary.split("猫")
+    return found
 
 
 def _pack(items: Sequence[Any]) -> Part:
@@ -100,4 +110,7 @@ def _unpack(kind: type[_T], part: Part) -> list[_T]:
     if is_dataclass(kind):
         columns = [_unpack(each, part[name]) for name, each in get_type_hints(kind).items()]
         return [kind(*row) for row in zip(*columns, strict=True)]
-    return np.split(part.arrays["values"], part.arrays["bounds"][1:-1])  # type: ignore[return-value]
+    values, bounds = part.arrays["values"], part.arrays["bounds"]
+    if bounds[-1] != len(values):
+        raise ValueError(f"a table has {len(values)} rows, not {bounds[-1]}")
+    return np.split(values, bounds[1:-1])  # type: ignore[return-value]

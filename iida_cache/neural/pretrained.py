@@ -75,7 +75,7 @@ def _open_model(name: str, layers: int | None) -> Any:
         model = AutoModelForMaskedLM.from_pretrained(name, config=config)
     except UsageError:
         raise
-    except (OSError, ValueError, RuntimeError) as error:
+    except Exception as error:
         raise ModelError(f"cannot load the encoder {name}: {' '.join(str(error).split())[:300]}") from None
     positions = getattr(getattr(model.base_model, "embeddings", None), "position_embeddings", None)
     if positions is None or not hasattr(config, "hidden_dropout_prob"):

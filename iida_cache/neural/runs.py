@@ -10,7 +10,7 @@ import torch
 
 from iida_cache.analysis import ArgumentType
 from iida_cache.errors import CorpusError, ModelError
-from iida_cache.linear.folder import Part, manifest_of, write_folder
+from iida_cache.linear.folder import Part, manifest_of, read_folder, write_folder
 from iida_cache.neural.inputs import Context
 from iida_cache.neural.networks import SELECTORS, Cloze, Network, Pzero, best_device
 from iida_cache.neural.objectives import ClozeTask, PzeroTask, SelectionTask
@@ -46,6 +46,7 @@ class Run:
             raise ModelError("the checkpoint has other subwords than the data; prepare with --encoder CHECKPOINT")
         identity, before = self._identity(start), manifest_of(folder).get("training", {})
         if before.get("run") == identity and before["finished"]:
+            read_folder(folder)  # a damaged checkpoint must not pass for a finished run
             self.report(f"{folder} already holds this run")
             state.unlink(missing_ok=True)
             return Progress(**{each.name: before[each.name] for each in fields(Progress)})

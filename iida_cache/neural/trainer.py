@@ -1,7 +1,6 @@
 """The training loop, for every objective."""
 
 import json
-import os
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, field
@@ -16,9 +15,11 @@ from safetensors.torch import save_file
 
 from iida_cache.document import Array
 from iida_cache.errors import ModelError
+from iida_cache.linear.folder import UnfitModel, reading, regular
 from iida_cache.neural.batching import by_length, one_pass_over
 from iida_cache.neural.networks import Network, precision
 from iida_cache.neural.recipes import Recipe
+from iida_cache.storage import replacing
 
 STATE_FORMAT = 1
 _SAVE_SECONDS = 120
@@ -149,33 +150,26 @@ class Trainer:
         tensors |= {f"best/{name}": each for name, each in self._best.items()}
         for number, moments in self._optimizer.state_dict()["state"].items():
             tensors |= {f"{number}/{name}": each.cpu() for name, each in moments.items()}
-        draft = self.state.with_name(f".{self.state.name}.{os.getpid()}.part")
+        about = {"format": STATE_FORMAT, "run": self.run, "progress": asdict(self.progress)}
         try:
-            self.state.parent.mkdir(parents=True, exist_ok=True)
-            about = {"format": STATE_FORMAT, "run": self.run, "progress": asdict(self.progress)}
-            save_file(tensors, draft, {name: json.dumps(each) for name, each in about.items()})
-            draft.replace(self.state)
+            with replacing(self.state) as draft:
+                save_file(tensors, draft, {name: json.dumps(each) for name, each in about.items()})
         except (OSError, SafetensorError) as error:
             raise ModelError(f"cannot write {self.state}: {error}") from None
-        finally:
-            draft.unlink(missing_ok=True)
 
     def _resume(self) -> None:
         groups: dict[str, dict[str, torch.Tensor]] = {"best": {}}
-        try:
-            with safe_open(self.state, "pt") as stored:
-                form, run, progress = (json.loads(stored.metadata()[each]) for each in ("format", "run", "progress"))
-                for key in stored.keys():  # noqa: SIM118
-                    group, _, name = key.partition("/")
-                    groups.setdefault(group, {})[name] = stored.get_tensor(key).clone()
-        except (OSError, SafetensorError, KeyError, TypeError, ValueError) as error:
-            raise ModelError(f"{self.state} is damaged ({error}); delete it to start again") from None
-        if form > STATE_FORMAT:
-            raise ModelError(f"{self.state} was saved by a later iida-cache; upgrade it")
-        if changed := [f"{name} was {was}" for name, was in run.items() if was != self.run.get(name)]:
-            raise ModelError(f"{self.state} is from a run whose {changed[0]}; repeat that run, or delete the file")
-        self.network.restore(groups.pop("now"))
-        self._best, self.progress = groups.pop("best"), Progress(**progress)
-        moments = {int(number): each for number, each in groups.items()}
-        self._optimizer.load_state_dict(self._optimizer.state_dict() | {"state": moments})
+        with reading(self.state, "delete it to start again"), safe_open(regular(self.state), "pt") as stored:
+            form, run, progress = (json.loads(stored.metadata()[each]) for each in ("format", "run", "progress"))
+            if form > STATE_FORMAT:
+                raise UnfitModel(f"{self.state} was saved by a later iida-cache; upgrade it")
+            if changed := [f"{name} was {was}" for name, was in run.items() if was != self.run.get(name)]:
+                raise UnfitModel(f"{self.state} is from a run whose {changed[0]}; repeat that run, or delete the file")
+            for key in stored.keys():  # noqa: SIM118
+                group, _, name = key.partition("/")
+                groups.setdefault(group, {})[name] = stored.get_tensor(key).clone()
+            self.network.restore(groups.pop("now"))
+            self._best, self.progress = groups.pop("best"), Progress(**progress)
+            moments = {int(number): each for number, each in groups.items()}
+            self._optimizer.load_state_dict(self._optimizer.state_dict() | {"state": moments})
         self.report(f"Resuming after update {self.progress.update:,}")

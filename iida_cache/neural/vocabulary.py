@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from iida_cache.errors import ModelError
+from iida_cache.errors import MissingExtra, ModelError
 from iida_cache.frontend.markup import MASKS, SILENT
 from iida_cache.frontend.normalize import as_typed, respell
 from iida_cache.linear.folder import Part
@@ -106,8 +106,9 @@ def open_tokenizer(name: str) -> Any:
         if config.get("word_tokenizer_type") == "mecab":
             settings["mecab_kwargs"] = {"mecab_dic": "ipadic"} | (config.get("mecab_kwargs") or {})
         return AutoTokenizer.from_pretrained(name, **settings)
-    except (OSError, ValueError, ImportError, RuntimeError) as error:
-        raise ModelError(f"cannot load the tokenizer of {name}: {' '.join(str(error).split())[:300]}") from None
+    except Exception as error:
+        kind = MissingExtra if isinstance(error, ImportError) else ModelError
+        raise kind(f"cannot load the tokenizer of {name}: {' '.join(str(error).split())[:300]}") from None
 
 
 def align(text: str, pieces: Sequence[str], unknown: str) -> list[int]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from iida_cache.analysis import Case
 from iida_cache.document import Array
 from iida_cache.extractors.pairs import Pairs
 from iida_cache.linear.folder import Part
@@ -34,4 +35,5 @@ class Selector:
 
     @classmethod
     def from_part(cls, part: Part) -> "Selector":
-        return cls(Tournament(Scorer.from_part(part["tournament"])), Scorer.from_part(part["anaphoricity"]))
+        tournament = Tournament(Scorer.from_part(part["tournament"], 2 * len(Case)))
+        return cls(tournament, Scorer.from_part(part["anaphoricity"], len(Case)))

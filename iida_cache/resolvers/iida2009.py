@@ -101,7 +101,8 @@ class Iida2009:
     def from_part(cls, part: Part) -> "Iida2009":
         intra, inter = Selector.from_part(part["intra"]), Selector.from_part(part["inter"])
         thresholds = Thresholds(**{name: float(value) for name, value in part.settings["thresholds"].items()})
-        return cls(SlotRanker.from_part(part["overt"]), intra, inter, Scorer.from_part(part["exophora"]), thresholds)
+        exophora = Scorer.from_part(part["exophora"], (len(EXOPHORS) + 1) * len(Case))
+        return cls(SlotRanker.from_part(part["overt"], 2), intra, inter, exophora, thresholds)
 
 
 def overt_options(predicates: Array, pairs: Pairs) -> Options:

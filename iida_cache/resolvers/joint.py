@@ -44,7 +44,7 @@ class Joint:
 
     @classmethod
     def from_part(cls, part: Part) -> "Joint":
-        return cls(SlotRanker.from_part(part["ranker"]), Scorer.from_part(part["reviewer"]))
+        return cls(SlotRanker.from_part(part["ranker"], len(FIXED)), Scorer.from_part(part["reviewer"], len(Case)))
 
 
 def first_pass(ranker: Callable[[Options], Array], options: Options) -> tuple[Shortlist, Array]:

@@ -1,7 +1,7 @@
 """A trained model: all that its folder holds, and the way from a parsed batch to filled slots."""
 
 import os
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any, Protocol
@@ -13,14 +13,14 @@ from iida_cache.cache.salience import Ranker
 from iida_cache.cache.spec import CacheSpec
 from iida_cache.cache.walk import Answers, Block, walk
 from iida_cache.document import Array, Columns
-from iida_cache.errors import MissingExtra, ModelError, UsageError
+from iida_cache.errors import UsageError
 from iida_cache.extractors.clauses import Clauses
 from iida_cache.extractors.lexicon import Lexicon
 from iida_cache.extractors.phrases import Knowledge, describe
 from iida_cache.extractors.preference import Preferences
-from iida_cache.frontend.mecab import DICTIONARY
+from iida_cache.frontend.mecab import DICTIONARY, Source
 from iida_cache.frontend.pipeline import Frontend
-from iida_cache.linear.folder import Part, damaged, read_folder, shipped, write_folder
+from iida_cache.linear.folder import Part, UnfitModel, read_folder, reading, shipped, write_folder
 from iida_cache.linear.scorer import Scorer
 from iida_cache.resolvers.calibration import Calibration, answer_kinds
 from iida_cache.resolvers.fillers import NONE, Fillers
@@ -120,30 +120,38 @@ class Model:
         if name not in SHIPPED and not folder.is_dir():
             raise UsageError(f"unknown model {os.fspath(name)!r}; choose {', '.join(SHIPPED)} or a model folder")
         about, parts = read_folder(folder)
-        try:
+        with reading(folder):
             if (kind := about["kind"]) in _UNFINISHED:
-                raise ModelError(f"{folder} holds {_UNFINISHED[kind]}; `iida-cache neural finetune` makes a resolver")
-            if kind not in _CLASSES or about["dictionary"] != DICTIONARY:
-                raise ModelError(
-                    f"{folder} holds a {kind} model for {about['dictionary']}, which this release cannot run"
-                )
-            CacheSpec.parse(about["cache"])
-            caches, (module, slots) = parts["caches"], _CLASSES[kind]
-            return cls(
-                kind,
-                Frontend.from_part(parts["frontend"]),
-                Knowledge(Lexicon(parts["lexicon"].settings), Preferences.from_part(parts["preferences"])),
-                {name: Ranker(Scorer.from_part(caches[name])) for name in caches.settings},
-                getattr(import_module(f"iida_cache.{module}"), slots).from_part(parts["resolver"]),
-                str(about["cache"]),
-                about["convention"],
-                Calibration(**about["calibration"]),
-                about["training"],
-            )
-        except MissingExtra:
-            raise
-        except (KeyError, TypeError, ValueError, AttributeError) as error:
-            raise damaged(folder / "model.json", error) from None
+                raise UnfitModel(f"{folder} holds {_UNFINISHED[kind]}; `iida-cache neural finetune` makes a resolver")
+            if (dictionary := about["dictionary"]) != DICTIONARY or kind not in _CLASSES:
+                raise UnfitModel(f"{folder} holds a {kind} model for {dictionary}, which this release cannot run")
+            if name != DEFAULT_MODEL:  # which must start fast
+                cls.of(about, parts)._try()  # on a copy, since a process that forks must not hold its threads
+            return cls.of(about, parts)
+
+    def _try(self) -> None:
+        """Only use shows damage to tokenizers, graphs and feature sets."""
+        columns = replace(self.frontend, backend="own")([Source("花子は駅で傘を買った。すぐに忘れた。")])
+        self.fill(columns, self.policy())
+        for ranker in self.rankers.values():
+            ranker.salience(columns)
+        columns.derived.clear()
+
+    @classmethod
+    def of(cls, about: dict[str, Any], parts: dict[str, Part]) -> "Model":
+        CacheSpec.parse(about["cache"])
+        caches, (module, slots) = parts["caches"], _CLASSES[about["kind"]]
+        return cls(
+            about["kind"],
+            Frontend.from_part(parts["frontend"]),
+            Knowledge(Lexicon(parts["lexicon"].settings), Preferences.from_part(parts["preferences"])),
+            {name: Ranker(Scorer.from_part(caches[name], 1)) for name in caches.settings},
+            getattr(import_module(f"iida_cache.{module}"), slots).from_part(parts["resolver"]),
+            str(about["cache"]),
+            about["convention"],
+            Calibration(**about["calibration"]),
+            about["training"],
+        )
 
 
 def folder_of(name: str | os.PathLike[str]) -> Path:

@@ -53,5 +53,5 @@ class SlotRanker:
         return Part.of({"pairs": self.pairs.to_part(), "slots": self.slots.to_part()})
 
     @classmethod
-    def from_part(cls, part: Part) -> "SlotRanker":
-        return cls(Scorer.from_part(part["pairs"]), Scorer.from_part(part["slots"]))
+    def from_part(cls, part: Part, fixed: int) -> "SlotRanker":
+        return cls(Scorer.from_part(part["pairs"], len(Case)), Scorer.from_part(part["slots"], fixed * len(Case)))

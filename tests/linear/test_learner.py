@@ -45,7 +45,10 @@ def test_a_score_does_not_depend_on_the_batch(network):
 
 
 def test_a_scorer_survives_as_a_part(network):
-    assert Scorer.from_part(network.to_part())(things(a=A, b=B)).tolist() == network(things(a=A, b=B)).tolist()
+    assert (
+        Scorer.from_part(network.to_part(), network.weights.shape[1])(things(a=A, b=B)).tolist()
+        == network(things(a=A, b=B)).tolist()
+    )
 
 
 def test_sums_of_many_large_weights_do_not_overflow():

@@ -153,3 +153,13 @@ def test_bad_settings_are_named():
         preset("paper", "one-pass")
     with pytest.raises(UsageError, match="rate must be above 0"):
         preset("small", "as", rate=float("nan"))
+
+
+@pytest.mark.parametrize(("allowed", "asked", "threads"), [(2, "", 2), (8, "", 4), (2, "4", 4)])
+def test_torch_keeps_to_the_cores_that_the_process_is_allowed(data, monkeypatch, request, allowed, asked, threads):
+    request.addfinalizer(lambda: torch.set_num_threads(1))
+    monkeypatch.setattr("joblib.cpu_count", lambda: allowed)
+    monkeypatch.setenv("OMP_NUM_THREADS", asked)
+    torch.set_num_threads(4)
+    AS(data.pretrained)
+    assert torch.get_num_threads() == threads
