@@ -30,7 +30,7 @@ _OPTIONS = [
     {"column": "2"},
     {"header": False},
     {"column": "1", "header": False, "separator": " "},
-    *({"encoding": name} for name in ("utf-16", "euc-jp", "jis")),
+    *({"encoding": name} for name in ("utf-16", "euc-jp", "iso-2022-jp")),
 ]
 _SAVED = [None, "utf-16", "utf-16-be", "cp932", "euc_jp", "iso2022_jp_ext"]
 
@@ -46,7 +46,7 @@ def check(form, data):
     """The first three bytes choose the options, the encoding and the compression; the rest is the file."""
     from iida_cache import InputError
     from iida_cache.formats.input import Input, Reading
-    from iida_cache.formats.reading import read
+    from iida_cache.formats.reading import Failures, read
     from iida_cache.resolvers.resolver import resolve_batch
 
     option, saved, packed = data[:3].ljust(3, b"\0")
@@ -57,7 +57,7 @@ def check(form, data):
         data = gzip.compress(data)[: None if packed % 2 else -9]
     errors = []
     reading = Reading(**{"form": form, **_OPTIONS[option % len(_OPTIONS)]})
-    for record in read(Input.of(data, "a", reading), errors.append):
+    for record in read(Input.of(data, "a", reading), Failures(errors.append)):
         assert isinstance(record.text, str)
         if record.source:  # sentences and trees from a file must not break the stages after the reader
             assert resolve_batch(_resolver(), [record.source])[0].text == record.text

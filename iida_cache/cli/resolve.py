@@ -1,6 +1,5 @@
 """iida-cache resolve"""
 
-import os
 import sys
 import zlib
 from collections.abc import Iterator
@@ -17,12 +16,11 @@ from iida_cache.cli.console import complain, counter, quiet_endings
 from iida_cache.cli.options import CacheOption, MinScoreOption, ModelOption, ParserOption, UserDicOption
 from iida_cache.errors import IidaCacheError, InputError, UsageError
 from iida_cache.formats import registry
-from iida_cache.formats.draft import SUFFIXES
-from iida_cache.formats.files import is_same_file
+from iida_cache.formats.files import InputFiles
 from iida_cache.formats.input import STANDARD_INPUT, Input, Reading
 from iida_cache.formats.output import open_results
-from iida_cache.formats.reading import Report, check, find_files, read, read_files
-from iida_cache.formats.records import Record
+from iida_cache.formats.reading import Failures, check, read, read_files
+from iida_cache.formats.records import REFUSED, Record
 from iida_cache.formats.run import run
 from iida_cache.resolvers.model import DEFAULT_MODEL, folder_of
 from iida_cache.resolvers.parallel import count_jobs
@@ -91,32 +89,21 @@ def resolve(
     ] = None,
 ) -> None:
     """Find the omitted arguments of some text."""
-    failures = 0
-
-    def report(error: InputError) -> None:
-        nonlocal failures
-        failures += 1
-        complain(error)
-
-    def guarded(records: Iterator[Record]) -> Iterator[Record]:
-        record = None
-        for record in records:
-            yield record
-        if failures and record is None:
-            raise typer.Exit(1)  # nothing could be read, so an older output file stays
-
     text, column, separator, author, reader = map(_typed, (text, column, separator, author, reader))
     output = None if output in (Path("-"), Path("/dev/stdout")) else output
     separator = "\t" if separator in ("tab", r"\t") else separator
-    reading = Reading(source, encoding, column, separator, not no_header, lines, unwrap)
-    records = _records(files or [], text, reading, output, report)
-    target = target or registry.output_form(output)
+    target, failures = registry.output_form(output, target), Failures(complain)
+    reading = Reading(source, encoding, column, separator, not no_header, lines, unwrap, lines and target == "restored")
+    inputs = InputFiles(source, output, failures.file)
+    records = _unless_all_failed(_records(files or [], text, reading, inputs, failures), failures)
     restoring = _restoring(target, restored, plain, author, reader, cases)
     writer = registry.writer(target)(restoring | ({} if min_score is None else {"min_score": min_score}), restored)
     if scheduler and jobs != 1:
         raise UsageError("a cluster has its own workers, so give either -j or --scheduler")
     jobs = count_jobs(jobs)
     resolver = iida_cache.load(model, cache=cache, min_score=min_score, parser=parser, user_dic=user_dic)
+    weights = (path for name in ("model.json", "*.npz", "resolver.*") for path in folder_of(model).glob(name))
+    inputs.protect([*weights, *([user_dic.expanduser()] if user_dic else [])])
     settings = {
         "the version": iida_cache.__version__,
         "--to": target,
@@ -131,48 +118,45 @@ def resolve(
     with quiet_endings(), closing(open_results(output, settings, resume=resume)) as results:
         try:
             with counter("documents", shown=bool(output) or not sys.stdout.isatty()) as advance:
-                run(resolver, guarded(records), writer, results, jobs=jobs, scheduler=scheduler, advance=advance)
+                run(resolver, records, writer, results, jobs=jobs, scheduler=scheduler, advance=advance)
         except (KeyboardInterrupt, MemoryError, IidaCacheError) as error:
             if (done := results.progress.documents) and not isinstance(error, UsageError):
                 complain(f"stopped after {done:,} documents; to go on, repeat the command with --resume")
             raise
-    if failures:
+        if failures.files and output and output.is_file() and output.stat().st_size:
+            raise InputError(f"{output} is kept, since not all input could be read; the results are in {output}.part")
+        results.finish()
+    inputs.mark_output()
+    if failures.files or failures.records:
         raise typer.Exit(1)
 
 
 def _records(
-    files: list[str], text: str | None, reading: Reading, output: Path | None, report: Report
+    files: list[str], text: str | None, reading: Reading, inputs: InputFiles, failures: Failures
 ) -> Iterator[Record]:
-    if text is not None and files:
-        raise UsageError("give either files or --text, not both")
     if text is not None:
-        reading = replace(reading, form=reading.form or "text")
-        check([STANDARD_INPUT], reading)
-        return read(Input(STANDARD_INPUT, text, reading), report)
-    check([name for name in files if not os.path.isdir(name)] or [STANDARD_INPUT], reading)  # noqa: PTH112
-    written = [Path(f"{output}{suffix}") for suffix in ("", *SUFFIXES)] if output else []
-    names = []
+        if files:
+            raise UsageError("give either files or --text, not both")
+        if reading.encoding:
+            raise UsageError("--encoding does not apply to --text, only to files and standard input")
+        check([STANDARD_INPUT], reading := replace(reading, form=reading.form or "text"))
+        return read(Input(STANDARD_INPUT, text, reading), failures)
     for name in files or [STANDARD_INPUT]:
-        if name != STANDARD_INPUT and os.path.isdir(name):  # noqa: PTH112 - Path.is_dir raises at a very long name
-            names += _folder(name, reading, written, report)
-        elif any(is_same_file(name, path) and path.is_file() for path in written):
-            raise UsageError(f"{output} is both an input and the output; choose another name for -o")
-        else:
-            names.append(name)
-    return read_files(names, reading, report)
+        inputs.add(name)
+    check(inputs.names, reading)
+    for note in inputs.notes:
+        complain(note)
+    return read_files(inputs.names, reading, failures)
 
 
-def _folder(folder: str, reading: Reading, written: list[Path], report: Report) -> list[str]:
-    found, others = (
-        [name for name in names if not any(is_same_file(name, path) for path in written)]
-        for names in find_files(folder, reading.form, report)
-    )
-    if not found:
-        report(InputError(f"{folder} holds no file with an extension that we read; --from names the format"))
-    elif others:
-        more = f" and {len(others) - 1:,} more" if others[1:] else ""
-        complain(f"left out {others[0]}{more}, because of the extension")
-    return found
+def _unless_all_failed(records: Iterator[Record], failures: Failures) -> Iterator[Record]:
+    """Ends the run if nothing could be read, so that an older output file stays."""
+    any_read = False
+    for record in records:
+        any_read |= record is not REFUSED
+        yield record
+    if (failures.files or failures.records) and not any_read:
+        raise typer.Exit(1)
 
 
 def _restoring(
@@ -186,7 +170,7 @@ def _restoring(
     restoring = {name: value for name, value in given.items() if value is not None}
     if restored and target not in ("jsonl", "csv", "restored"):
         raise UsageError("--restored adds a field to --to jsonl or csv; for the text alone, use --to restored")
-    if restoring and not (restored or target in ("restored", "html")):
+    if restoring and not (restored or target == "restored"):
         raise UsageError("--plain, --author, --reader and --cases need --to restored or --restored")
     return restoring
 

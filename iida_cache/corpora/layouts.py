@@ -1,6 +1,5 @@
 """What kind of corpus a folder holds, and which of its documents belong to each split."""
 
-import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from iida_cache.corpora.gold import Gold
 from iida_cache.corpora.knp import read_knp
 from iida_cache.corpora.lines import read_lines
 from iida_cache.errors import CorpusError
+from iida_cache.formats.files import walk_files
 from iida_cache.linear.features import stable_hash
 
 SPLITS = ("train", "dev", "test")
@@ -16,7 +16,7 @@ SPLITS = ("train", "dev", "test")
 
 def find_documents(folder: Path) -> tuple[Callable[[Path], Gold], dict[str, Path]]:
     """The reader for a folder, and its documents by name."""
-    files = _files(folder)
+    files = [*map(Path, walk_files(folder, _refuse))]
     articles = [
         f for f in files if f.suffix.lower() == ".ntc" or (f.suffix != ".knp" and ntc.ARTICLE.fullmatch(f.stem))
     ]
@@ -57,21 +57,8 @@ def find_splits(folder: Path, documents: dict[str, Path], *, is_ntc: bool) -> di
     return {s: [documents[name] for name, split in zip(names, splits, strict=True) if split == s] for s in SPLITS}
 
 
-def _files(folder: Path) -> list[Path]:
-    """All but hidden ones, such as the ._ twins that macOS puts into archives."""
-
-    def refuse(error: OSError) -> None:
-        raise CorpusError(f"cannot read {error.filename}: {error.strerror}")
-
-    found, seen = [], set()
-    for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
-        if (real := os.path.realpath(parent)) in seen:  # a link back to a folder already read
-            folders.clear()
-            continue
-        seen.add(real)
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        found += [Path(parent, name) for name in sorted(names) if not name.startswith(".")]
-    return found
+def _refuse(error: OSError) -> None:
+    raise CorpusError(f"cannot read {error.filename}: {error.strerror}")
 
 
 def _by_name(paths: Sequence[Path]) -> dict[str, Path]:

@@ -24,6 +24,7 @@ _SPLITS = {
 _CHUNK = re.compile(r"\* (\d+) (-?\d+)[DPIAO](?: .*)?")
 _MARK = re.compile(r'(\w+)="([^"]*)"')  # whole pairs: a value may hold a slash, and ant_id ends in id
 _CASES = {"ga": "ガ", "o": "ヲ", "ni": "ニ"}
+_PREDICATE = ("type", "pred")
 _EXOPHORS = {"exo1": "著者", "exo2": "読者", "exog": "不特定:人"}
 # Tags of IPADIC and of JUMAN.
 _LEADING = {"接頭詞", "接頭辞", "括弧開", "括弧始"}
@@ -46,7 +47,7 @@ class _Word:
 
     @property
     def is_predicate(self) -> bool:
-        return ("type", "pred") in self.marks
+        return _PREDICATE in self.marks
 
     @property
     def is_argument(self) -> bool:
@@ -107,7 +108,11 @@ def _word(path: Path, line: Line) -> _Word:
         raise malformed(path, line, "this word has no surface or no part of speech")
     if {"=", '"'} & set(_MARK.sub("", annotation)):
         raise malformed(path, line, f'the annotation {annotation[:40]} is not made of key="value" pairs')
-    return _Word(columns[0], frozenset(tags), _MARK.findall(annotation))
+    # && joins two annotations of one word. If one is a predicate's, the other's cases are those of an event noun.
+    parts = [_MARK.findall(part) for part in annotation.split("&&")]
+    cased = [part for part in parts if _PREDICATE in part] or parts
+    marks = [mark for part in parts for mark in part if part in cased or mark[0] not in _CASES]
+    return _Word(columns[0], frozenset(tags), marks)
 
 
 def _base_phrases(words: list[_Word]) -> list[list[_Word]]:

@@ -1,14 +1,13 @@
 """Raw text to count from: JSON Lines with a `text` field, or plain text with a document a line."""
 
-import gzip
 import json
-import lzma
 from collections.abc import Iterator
 from pathlib import Path
 
 from iida_cache.corpora.corpus import data_folder
 from iida_cache.corpora.sources import BY_HAND
-from iida_cache.errors import CorpusError
+from iida_cache.errors import CorpusError, InputError
+from iida_cache.formats.input import Input
 
 RAW = ("kyoto-wiki", "chat", "news", "fiction")
 
@@ -22,16 +21,16 @@ def raw_path(name: str | Path) -> Path:
 
 
 def read_raw(name: str | Path) -> Iterator[str]:
-    """The texts of a named corpus or a file, which may be compressed with xz or gzip."""
-    path = raw_path(name)
-    opener = {".xz": lzma.open, ".gz": gzip.open}.get(path.suffix, open)
-    records, number = ".jsonl" in path.suffixes, 0
+    """The texts of a named corpus or a file, which may be compressed."""
+    path, number = raw_path(name), 1
+    records = ".jsonl" in path.suffixes
     try:
-        with opener(path, "rt", encoding="utf-8-sig") as lines:  # type: ignore[operator]
-            for line in lines:
-                number += 1
+        with path.open("rb") as stream:
+            for number, line in Input(str(path), stream).lines():  # noqa: B007 - an error names it
                 if line.strip():
-                    yield str(json.loads(line)["text"]) if records else line
-    except (OSError, EOFError, ValueError, KeyError, TypeError, lzma.LZMAError) as error:
+                    yield str(json.loads(line)["text"]) if records else line + "\n"
+    except InputError as error:  # training has no --encoding
+        raise CorpusError(f"cannot read raw text, which is best saved as UTF-8: {str(error).split(';')[0]}") from None
+    except (OSError, ValueError, KeyError, TypeError) as error:
         cause = "a record needs a `text` field" if isinstance(error, KeyError | TypeError) else error
-        raise CorpusError(f"{path}:{number or 1}: cannot read raw text ({cause})") from None
+        raise CorpusError(f"{path}:{number}: cannot read raw text ({cause})") from None

@@ -1,61 +1,16 @@
 """The clauses of one sentence, and where in a clause a subject or an object reads naturally."""
 
+from bisect import bisect_left, bisect_right
+from functools import cached_property
+
 from iida_cache.frontend.markup import CLOSERS, OPENERS
 from iida_cache.outline import Node, Tree, Word
 
 _TOPICS = {"は", "も"}
-_COORDINATING = {
-    "て",
-    "で",
-    "し",
-    "が",
-    "けど",
-    "けれど",
-    "けれども",
-    "から",
-    "ので",
-    "のに",
-    "つつ",
-    "ながら",
-    "ものの",
-    "たり",
-}
-_SETTINGS = {
-    "とき",
-    "時",
-    "際",
-    "後",
-    "あと",
-    "前",
-    "ため",
-    "為",
-    "場合",
-    "間",
-    "うち",
-    "ころ",
-    "頃",
-    "まま",
-    "上",
-    "結果",
-    "ところ",
-}
+_COORDINATING = set("て で し が けど けれど けれども から ので のに つつ ながら ものの たり".split())
+_SETTINGS = set("とき 時 際 後 あと 前 ため 為 場合 間 うち ころ 頃 まま 上 結果 ところ".split())
 # A clause before one of these is the sentence's own: 台風は上陸する見込みだ.
-_MODAL_NOUNS = {
-    "予定",
-    "見込み",
-    "見通し",
-    "方針",
-    "計画",
-    "考え",
-    "意向",
-    "構え",
-    "模様",
-    "様子",
-    "はず",
-    "わけ",
-    "つもり",
-    "ところ",
-}
+_MODAL_NOUNS = set("予定 見込み 見通し 方針 計画 考え 意向 構え 模様 様子 はず わけ つもり ところ".split())
 _LEAD_INS = "、。！？…‥―—−・※＊★☆→：" + CLOSERS
 _STOPS = {"。", "！", "？"}
 
@@ -115,16 +70,14 @@ class Clauses:
         """The bracket that opens the innermost quotation around a word."""
         return self._opener.get(word)
 
-    def is_main(self, node: Node) -> bool:
-        """Whether its subject can be the sentence's topic: it ends the sentence, or is conjoined with what does."""
-        while node.head and not self._ends_sentence(node):
-            last = (node.ending or [node.words[node.content]])[-1]
-            conjoined = last.surface in _COORDINATING and not last.is_a("格助詞")
-            modal = is_adnominal(node) and node.head.words[0].lemma in _MODAL_NOUNS and not particles(node.head)
-            if not (conjoined or modal or last.form.startswith("連用")):
-                return False
-            node = node.head
-        return True
+    @cached_property
+    def main(self) -> set[Node]:
+        """The bunsetsu whose subject can be the topic: each ends the sentence, or is conjoined with what does."""
+        found: set[Node] = set()
+        for node in reversed(self.tree):  # a head comes after its dependents
+            if not node.head or self._ends_sentence(node) or (node.head in found and _is_conjoined(node, node.head)):
+                found.add(node)
+        return found
 
     def _is_adverbial(self, node: Node) -> bool:
         """Whether it heads a clause that sets the scene for its governor: 雨が降ったので, 駅に着いたとき."""
@@ -132,15 +85,16 @@ class Clauses:
             return not _is_reported(node) and not is_adnominal(node)
         return self._clausal[node.index] and node.words[node.content].lemma in _SETTINGS
 
-    def subject_place(self, predicate: Node, word: Word, sharing: set[Node]) -> int | None:
+    def subject_place(self, predicate: Node, word: Word, sharing: list[int]) -> int | None:
         """The clause's start, but after connectives and after leading clauses with another subject.
 
-        `word` is the predicate's head, and `sharing` holds the predicates that have this subject.
+        `word` is the predicate's head, and `sharing` has the sorted indices of the predicates with this subject.
         """
         start, clause = self._first[predicate.index], predicate
         while True:
             for node in clause.dependents:
-                if self._is_adverbial(node) and not sharing.isdisjoint(self._phrase(node)):
+                shared = bisect_left(sharing, self._first[node.index]) < bisect_right(sharing, node.index)
+                if shared and self._is_adverbial(node):
                     clause = node
                     break
                 if self._stands_apart(node) or (self._is_adverbial(node) and _is_closed(node)):
@@ -177,9 +131,6 @@ class Clauses:
         closing = node in self._predicates and any(word.surface[-1] in "」』" for word in node.words[node.content :])
         return closing or node.words[-1].surface[-1] in _STOPS
 
-    def _phrase(self, node: Node) -> Tree:
-        return self.tree[self._first[node.index] : node.index + 1]
-
     def _offset(self, start: int, predicate: Node, word: Word) -> int | None:
         """The first start of a bunsetsu from `start` that is in the same quotation and sentence as `word`."""
         quotation, place = self.quotation(word), None
@@ -195,6 +146,12 @@ class Clauses:
                     break
                 opening &= each is quotation or each.surface[0] in _LEAD_INS
         return place
+
+
+def _is_conjoined(node: Node, head: Node) -> bool:
+    last = (node.ending or [node.words[node.content]])[-1]
+    modal = is_adnominal(node) and head.words[0].lemma in _MODAL_NOUNS and not particles(head)
+    return (last.surface in _COORDINATING and not last.is_a("格助詞")) or modal or last.form.startswith("連用")
 
 
 def _closes(word: Word, opener: Word) -> bool:

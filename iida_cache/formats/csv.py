@@ -4,13 +4,13 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
 
 from iida_cache.analysis import Analysis, Predicate
-from iida_cache.formats.records import set_apart
+from iida_cache.formats.records import Record, with_fields
 from iida_cache.formats.restored import check
 from iida_cache.formats.writer import Writer
 
@@ -33,13 +33,14 @@ class CsvWriter(Writer):
         check(self.restoring)
 
     def header(self) -> str:
-        names = ["id", *COLUMNS, *(["restored"] if self.restored else [])]
-        for name in self.columns:
-            names.append(set_apart(name, [*names, "other_fields"]))
+        names = dict.fromkeys(["id", *COLUMNS, *(["restored"] if self.restored else []), "other_fields"])
+        names = with_fields(names, dict.fromkeys(self.columns))
+        del names["other_fields"]
         return "\ufeff" + _lines([[*names, "other_fields"]])  # without the mark, Excel takes UTF-8 for CP932
 
-    def render(self, analysis: Analysis, fields: Mapping[str, Any], number: int) -> str:
-        others = {name: value for name, value in fields.items() if name not in self.columns}
+    def render(self, analysis: Analysis, record: Record, number: int) -> str:
+        fields, known = record.fields, set(self.columns)
+        others = {name: value for name, value in fields.items() if name not in known}
         rows = list(_rows(analysis))
         restored = [_pieces(analysis.restored(**self.restoring))] if self.restored else []
         carried = [_pieces(_text(value)) for value in (*map(fields.get, self.columns), others or None)]

@@ -5,19 +5,26 @@ import re
 import unicodedata
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
 from iida_cache.errors import InputError
-from iida_cache.formats.input import BLANK, MAX_LINE, Input, Line
+from iida_cache.formats.input import BLANK, MAX_LINE, MAX_VALUES, Input, Line
 from iida_cache.formats.records import Record
 
 TEXT_COLUMNS = ("text", "本文", "テキスト")
-_SEPARATORS = ",\t;|"
+_SEPARATORS = "\t;,|"  # in the order of preference: a table with semicolons often has decimal commas too
 _HEAD = 50  # lines among which to look for the header
 _DECLARATION = re.compile(r'"?sep=(.)"?\s*')  # Excel's way to name the separator
 _PROSE = re.compile("[。｡！？]")
+_CELL = re.compile(r'(?:"[^"]*"|[^\t;,|"\r\n]+|")++')
+_DIGITS = re.compile(r"\d+")
+_COLUMN_NAME = re.compile(
+    "id|no[.]?|text|body|comments?|review|answer|content|q[0-9]+|番号|名前|氏名|日[付時]|本文|文章?|テキスト|コメント|レビュー"
+    "|(?:ご|自由)?(?:感想|意見|回答|記述)|内容|理由|発言"
+)
 
 
 class Row(NamedTuple):
@@ -84,6 +91,8 @@ def _rows(file: Input, lines: Iterable[Line], separator: str, *, spaced: bool = 
 
     def feed() -> Iterator[str]:
         while line := again.popleft() if again else next(rest, None):
+            if len(line.text) > MAX_VALUES and line.text.count(separator) > MAX_VALUES:
+                line = Line(line.number, "", file.error(line.number, f"the row has more than {MAX_VALUES:,} cells"))
             taken.append(line)
             yield line.text
 
@@ -117,32 +126,42 @@ def _rows(file: Input, lines: Iterable[Line], separator: str, *, spaced: bool = 
 
 
 def _layout(file: Input, usual: str) -> Layout | None:
-    """The separator under which the text's column is found in the widest header. Nothing, for an empty file."""
+    """Finds the separator, the header and the text's column. Nothing, for an empty file."""
     lines, reading = file.peek(_HEAD), file.reading
-    separators = reading.separator or usual + _SEPARATORS.replace(usual, "")
+    separator = reading.separator
     if lines and (declared := _DECLARATION.fullmatch(lines[0].text)) and declared[1] != '"':
-        separators, lines = reading.separator or declared[1], lines[1:]
+        separator, lines = separator or declared[1], lines[1:]
         next(iter(file))
-    tables = {separator: [*_rows(file, lines, separator)] for separator in separators}
-    column = reading.column
-    if not (column or reading.header) and all(len(_first_full_row(rows).cells) <= 1 for rows in tables.values()):
-        column = "1"
-    found = [layout for each, rows in tables.items() if (layout := _find(each, rows, column, reading.header))]
-    if found:
-        layout = max(found, key=lambda layout: len(layout.header.cells))
-        _check(file, layout)
+    rows = [*_rows(file, lines, chosen := separator or _sniff(lines) or usual)]
+    if not separator and len(_first_full_row(rows).cells) <= 1:  # one column, so what was sniffed is part of a text
+        rows = [*_rows(file, lines, chosen := usual)]
+    header = _first_full_row(rows)
+    column = "1" if not (reading.column or reading.header) and len(header.cells) == 1 else reading.column
+    if layout := _find(chosen, rows, column, reading.header):
+        _check(file, layout, rows)
         return layout
-    if fault := next((line.fault for line in lines if line.fault), None):
+    if fault := next((row.fault for row in rows if row.fault), None):
         raise fault
-    if any(not any(row.filled or row.fault for row in rows) for rows in tables.values()):
+    if not header.filled:
         return None
-    header = max(map(_first_full_row, tables.values()), key=lambda row: len(row.cells))
     names = ", ".join(cell[:20] for cell in _names(header.cells)[:12])
     wanted = f"no column {reading.column!r}" if reading.column else "no column is called text"
     if not reading.header:
         raise file.error(header.number, f"give --column a number from 1 to {len(header.cells)}")
     advice = "choose one with --column, by name or number, and add --no-header if that row is data"
     raise file.error(header.number, f"{wanted}; the columns are {names}; {advice}")
+
+
+def _sniff(lines: list[Line]) -> str | None:
+    """csv.Sniffer needs lines that are alike, which a title is not. So it sees two at a time, without their text."""
+    sniffer = csv.Sniffer()
+    sniffer.preferred = [*_SEPARATORS]
+    shapes = _CELL.sub("x", "".join(line.text for line in lines)[:MAX_VALUES]).splitlines()
+    shapes = [shape for shape in shapes if shape]
+    for start in range(len(shapes)):
+        with suppress(csv.Error):
+            return sniffer.sniff("\n".join(shapes[start : start + 2]), _SEPARATORS).delimiter
+    return None
 
 
 def _find(separator: str, rows: list[Row], column: str | None, headed: bool) -> Layout | None:
@@ -168,13 +187,25 @@ def _is_data(row: Row, rows: list[Row]) -> bool:
     return any(_PROSE.search(cell) for each in full[1:] for cell in each.cells)
 
 
-def _check(file: Input, layout: Layout) -> None:
+def _check(file: Input, layout: Layout, rows: list[Row]) -> None:
     header, name = layout.header, layout.header.cells[layout.column]
-    if (column := file.reading.column) and column.isdecimal():
-        if _PROSE.search(name):
-            raise file.error(header.number, "this row looks like data; add --no-header, or give --column by name")
+    if (column := file.reading.column) and column.isdecimal() and int(column) == layout.column + 1:
+        if header.number and (_PROSE.search(name) or not _is_header(header, rows)):
+            advice = f"if so, add --no-header, and if it is the header, give --column {name.strip(BLANK)[:20]!r}"
+            raise file.error(header.number, f"this row may be data; {advice}")
     elif name and [*map(_key, header.cells)].count(_key(name)) > 1:
         raise file.error(header.number, f"several columns are called {name!r}; give --column a number")
+
+
+def _is_header(first: Row, rows: list[Row]) -> bool:
+    """Whether something shows that this row is no data: a usual name, or a word above a column of numbers or dates."""
+    keys = [*map(_key, first.cells)]
+    if keys == [*map(str, range(len(keys)))] or any(map(_COLUMN_NAME.fullmatch, keys)):  # pandas numbers its columns
+        return True
+    body = [row.cells for row in rows if row.number > first.number and row.filled and len(row.cells) == len(keys)]
+    shapes = [[_DIGITS.sub("0", cell) for cell in column] for column in zip(first.cells, *body, strict=True)]
+    numeric = [(top, below) for top, *below in shapes if top and below and all("0" in cell for cell in below)]
+    return any("0" not in top for top, _ in numeric) and not any(top in below for top, below in numeric)
 
 
 def _first_full_row(rows: list[Row]) -> Row:

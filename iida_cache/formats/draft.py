@@ -6,15 +6,14 @@ checkpoint after each batch. A checkpoint has a checksum of the output, so neith
 
 import json
 import os
-import sys
 import zlib
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from iida_cache.errors import InputError, UsageError
-from iida_cache.formats.files import put_in_place, writing
+from iida_cache.storage import put_in_place
 
 LOG_FORMAT = 1
 SUFFIXES = (".part", ".part.log")
@@ -31,17 +30,14 @@ class Draft:
         self._data_path, self._log_path = (Path(f"{self._target}{suffix}") for suffix in SUFFIXES)
         self._settings = json.loads(json.dumps(settings))
         self.progress, self._size, self._checksum = Progress(), 0, 0
-        with writing(path):
-            self._data = self._data_path.open("a+b")
-            try:
-                self._lock()
-                if self._target.exists():  # results are as private as the file that they will replace
-                    self._data_path.chmod(self._target.stat().st_mode | 0o600)
-                self._log_size = self._recover() if resume else 0
-            except BaseException:
-                self._data.close()
-                raise
-        self._started = self._finished = False
+        with writing(path), ExitStack() as stack:
+            self._lock(stack)
+            self._data = stack.enter_context(self._data_path.open("a+b"))
+            if self._target.exists():  # results are as private as the file that they will replace
+                self._data_path.chmod(self._target.stat().st_mode | 0o600)
+            self._log_size = self._recover() if resume else 0
+            self._held = stack.pop_all()
+        self._started = False
 
     def write(self, data: bytes, progress: Progress | None = None) -> None:
         with writing(self.path):
@@ -58,19 +54,16 @@ class Draft:
         self.write(b"")
         with writing(self.path):
             os.fsync(self._data.fileno())
-            if sys.platform == "win32":  # it cannot rename an open file; elsewhere the lock is held to the end
-                self._data.close()
+            self._data.close()  # Windows cannot rename an open file
             put_in_place(self._data_path, self._target)
-            self.progress, self._finished = Progress(), True
+            self.progress = Progress()
             self._log_path.unlink(missing_ok=True)
 
     def close(self) -> None:
         """What is worth resuming stays."""
         with suppress(OSError):
             self._data.close()
-        if self._finished:  # a draft of this name now belongs to another run
-            return
-        with suppress(OSError):
+        with suppress(OSError), self._held:
             if not self._data_path.stat().st_size or (self._started and not self.progress.documents):
                 self._data_path.unlink()
                 self._log_path.unlink()
@@ -87,20 +80,17 @@ class Draft:
         with self._log_path.open("ab") as log:
             log.write(json.dumps(entry).encode() + b"\n")
 
-    def _lock(self) -> None:
-        if sys.platform != "win32":
-            import fcntl
+    def _lock(self, stack: ExitStack) -> None:
+        from filelock import FileLock, Timeout
 
-            try:
-                fcntl.flock(self._data, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                # Another run may have finished since we opened its draft, which is then its result.
-                taken = not os.path.samestat(os.fstat(self._data.fileno()), self._data_path.stat())
-            except (BlockingIOError, FileNotFoundError):
-                taken = True
-            except OSError:  # some network file systems have no locks
-                taken = False
-            if taken:
-                raise InputError(f"another run is writing {self.path}")
+        self._target.parent.stat()  # filelock would make a folder that the user has mistyped
+        path = self._target.with_name(f".{self._target.name}.iida-cache.lock")
+        try:
+            stack.enter_context(FileLock(path, timeout=0))
+        except Timeout:
+            raise InputError(f"another run is writing {self.path}") from None
+        if os.name == "posix":  # on Windows, filelock removes it
+            stack.callback(path.unlink, missing_ok=True)
 
     def _recover(self) -> int:
         """Go to the last checkpoint that the draft bears out. Gives the size of the log up to there."""
@@ -138,3 +128,14 @@ class Draft:
         self.progress = Progress(checkpoint["documents"], checkpoint["digest"])
         self._size, self._checksum = size, checksum
         return True
+
+
+@contextmanager
+def writing(path: Path | None) -> Iterator[None]:
+    """Gives the system's errors the name of the output. A closed pipe is no error."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"cannot write {path or 'the output'}: {error.strerror or error}") from None

@@ -4,7 +4,7 @@ import json
 from base64 import b64encode
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from hashlib import sha256
 from html import escape
 from itertools import pairwise
@@ -14,6 +14,7 @@ from iida_cache.analysis import Analysis, Argument, Predicate
 from iida_cache.document import Span
 from iida_cache.formats.insertions import PARTICLES
 from iida_cache.formats.page import SCRIPT, STYLE
+from iida_cache.formats.records import Record
 from iida_cache.formats.terminal import one_line
 from iida_cache.formats.writer import Writer
 
@@ -45,9 +46,9 @@ script-src 'sha256-{digest}'">
 <header><h1>Omitted arguments</h1>{_LEGEND}</header>
 """
 
-    def render(self, analysis: Analysis, fields: Mapping[str, Any], number: int) -> str:
-        notes = "".join(f"<span>{_text(name)}: {_text(_plain(value))}</span>" for name, value in fields.items())
-        heading = f"<h2>{_text(str(analysis.id))}{notes}</h2>\n" if self.several or fields else ""
+    def render(self, analysis: Analysis, record: Record, number: int) -> str:
+        notes = "".join(f"<span>{_text(name)}: {_text(_plain(value))}</span>" for name, value in record.fields.items())
+        heading = f"<h2>{_text(str(analysis.id))}{notes}</h2>\n" if self.several or record.fields else ""
         return f"<article>\n{heading}{_View(analysis).html()}</article>\n"
 
     def footer(self) -> str:

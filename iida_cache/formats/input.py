@@ -1,19 +1,24 @@
 """What every reader reads: the decoded lines of one file."""
 
 import io
-from collections.abc import Iterable, Iterator
+import lzma
+import re
+import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 from typing import BinaryIO, NamedTuple
 
 from iida_cache.errors import InputError
-from iida_cache.formats.encoding import Decoder
-from iida_cache.formats.unpack import unpack
+from iida_cache.formats.stream import DAMAGED, open_text
 from iida_cache.resolvers.resolver import MAX_CHARACTERS
 
 STANDARD_INPUT = "-"
 MAX_LINE = 8 * MAX_CHARACTERS  # room for the longest document in JSON's \uXXXX escapes
 BLANK = " \t\r\n\u3000\ufeff\x1a"  # joined files leave byte order marks inside, and DOS leaves Ctrl-Z at the end
+MAX_VALUES = 1_000_000  # in a line of JSON or CSV: each takes far more memory than its few characters
+
+_UNDECODED = re.compile(f"{DAMAGED}|\x1b[$]B")  # the second opens Japanese in ISO-2022-JP
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,7 @@ class Reading:
     header: bool = True
     lines: bool = False
     unwrap: bool = False
+    aligned: bool = False  # an empty document stands in for each refused line, so that later ones keep their places
 
 
 class Line(NamedTuple):
@@ -40,8 +46,7 @@ class Input:
 
     def __init__(self, name: str, content: BinaryIO | str, reading: Reading | None = None) -> None:
         self.name, self.reading = name, reading or Reading()
-        self._decoder = Decoder(self.reading.encoding)
-        self._lines = self._split([content] if isinstance(content, str) else self._decoder(unpack(content)))
+        self._lines = self._read(content)
 
     @classmethod
     def of(cls, data: bytes, name: str = STANDARD_INPUT, reading: Reading | None = None) -> "Input":
@@ -77,31 +82,32 @@ class Input:
         name = "standard input" if self.name == STANDARD_INPUT else self.name
         return InputError(f"{name}:{number}: {cause}" if number else f"{name}: {cause}")
 
-    def _split(self, chunks: Iterable[str]) -> Iterator[Line]:
-        number, size = 1, 0
-        pieces: list[str] = []
+    def _read(self, content: BinaryIO | str) -> Iterator[Line]:
+        """A fault of one line comes with that line. One that ends the reading is raised."""
+        number, encoding = 0, self.reading.encoding
         try:
-            for piece in _pieces(chunks):
-                size += len(piece)
-                if size <= MAX_LINE:
-                    pieces.append(piece)
-                elif size - len(piece) <= MAX_LINE:  # said at once, since the line may never end
-                    pieces.clear()
+            stream = io.StringIO(content, newline="") if isinstance(content, str) else open_text(content, encoding)
+            remedy = "check --encoding" if encoding else "it is damaged, or needs --encoding"
+            while text := stream.readline(MAX_LINE + 1):
+                number += 1
+                if len(text) > MAX_LINE:  # said at once, since the line may never end
                     yield Line(number, "", self.error(number, f"the line has more than {MAX_LINE:,} characters"))
-                if not piece or piece[-1] in "\r\n":
-                    if text := "".join(pieces):
-                        fault = self._decoder.fault(text)
-                        yield Line(number, text, self.error(number, fault) if fault else None)
-                    number, size, pieces = number + 1, 0, []
-        except InputError as error:  # as a line, so that it comes after those before it however far a reader has peeked
-            yield Line(number, "", self.error(number if number > 1 else None, error))
+                    while text and text[-1] not in "\r\n":
+                        text = stream.readline(MAX_LINE)
+                elif stream.encoding and _UNDECODED.search(text):
+                    yield Line(number, text, self.error(number, f"this is not {stream.encoding}; {remedy}"))
+                else:
+                    yield Line(number, text)
+        except InputError as error:
+            raise self.error(None, error) from None
+        except UnicodeError as error:  # a decoder that keeps a state has lost its way
+            raise self.error(number + 1, f"cannot decode this ({error}); check --encoding") from None
+        except EOFError:
+            raise self.error(None, "the compressed file is cut short") from None
+        except (OSError, lzma.LZMAError, zlib.error) as error:
+            raise self.error(None, f"the file is damaged, or cannot be read ({error})") from None
 
 
-def _pieces(chunks: Iterable[str]) -> Iterator[str]:
-    """The text, cut after each LF, CRLF or CR and wherever a chunk ends; then "" for the end."""
-    held = ""
-    for chunk in chunks:
-        text = held + chunk
-        held = "\r" if text.endswith("\r") else ""
-        yield from io.StringIO(text.removesuffix(held), newline="")
-    yield held
+def unreadable(error: OSError, name: str | None = None) -> InputError:
+    hint = "; to resolve a text itself, use --text" if name and "。" in name else ""
+    return InputError(f"cannot read {error.filename if name is None else name}: {error.strerror or error}{hint}")

@@ -85,6 +85,7 @@ class _Sentence:
         self._text, self._tree, self._places, self._choice = text, tree, places, choice
         self._predicates = {node: predicates[node] for node in tree if node in predicates}
         self._clauses = Clauses(tree, set(self._predicates))
+        self._mentions: dict[tuple[str, ...], list[Node]] = {}  # the bunsetsu that end in one of some names
 
     def insertions(self) -> list[Insertion]:
         found: dict[_Key, Insertion] = {}
@@ -110,20 +111,22 @@ class _Sentence:
         """One mention serves a whole chain: a subject as the topic if it can be, an object at its first verb."""
         if any(self._is_said(argument, node) for node, argument in chain.items()):
             return None
-        main = [node for node, argument in chain.items() if argument.case is Case.NOM and self._clauses.is_main(node)]
+        main = {node for node, argument in chain.items() if argument.case is Case.NOM and node in self._clauses.main}
         for node in sorted(chain, key=lambda node: node not in main):
             argument = chain[node]
             if (words := self._words(argument)) and self._has_room(node, argument):
                 if (offset := self._place(node, chain)) is None or self._text.startswith(words, offset):
                     continue
-                topic = any(self._place(each, chain) == offset and self._has_room(each, chain[each]) for each in main)
+                topic = node in main or any(
+                    self._has_room(each, chain[each]) and self._place(each, chain) == offset for each in main
+                )
                 return Insertion(offset, words + ("は" if topic else PARTICLES[argument.case]), argument)
         return None
 
     def _place(self, node: Node, chain: dict[Node, Argument]) -> int | None:
         word = self._places.word(chain[node].predicate.head)
         if chain[node].case is Case.NOM:
-            return self._clauses.subject_place(node, word, set(chain))
+            return self._clauses.subject_place(node, word, [each.index for each in chain])
         return self._clauses.object_place(node, word)
 
     def _is_said(self, argument: Argument, node: Node) -> bool:
@@ -133,10 +136,12 @@ class _Sentence:
             return True
         name = self._choice.words[argument.referent] if argument.referent else argument.text
         names = tuple(filter(None, [name, *_PRONOUNS.get(argument.referent, ())]))
+        if names not in self._mentions:
+            self._mentions[names] = [each for each in self._tree if noun_of(self._text, each).endswith(names)]
         return any(
             node in (each, each.head) or is_topic(each) or particles(each) in ([], [PARTICLES[argument.case]])
-            for each in self._tree[: node.index + 1]
-            if noun_of(self._text, each).endswith(names)
+            for each in self._mentions[names]
+            if each.index <= node.index
         )
 
     def _words(self, argument: Argument) -> str | None:

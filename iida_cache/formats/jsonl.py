@@ -1,13 +1,14 @@
 """JSON Lines: a record {"id": ..., "text": ...} in, and a result out, for each document."""
 
 import json
+import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 from iida_cache.analysis import Analysis
 from iida_cache.errors import InputError
-from iida_cache.formats.input import BLANK, Input
+from iida_cache.formats.input import BLANK, MAX_VALUES, Input
 from iida_cache.formats.records import Record, with_fields
 from iida_cache.formats.writer import Writer
 
@@ -29,23 +30,27 @@ def read(file: Input) -> Iterator[Record | InputError]:
             try:
                 yield _record(line, number, file.reading.column or "text")
             except InputError as error:
+                if text[-1] not in "\r\n" and not line.endswith("}"):
+                    raise file.error(number, f"the file may be cut short: {error}") from None
                 yield file.error(number, error)
 
 
 class JsonlWriter(Writer):
-    def render(self, analysis: Analysis, fields: Mapping[str, Any], number: int) -> str:
+    def render(self, analysis: Analysis, record: Record, number: int) -> str:
         result = analysis.to_dict()
         if self.restored:
             result["restored"] = analysis.restored(**self.restoring)
-        line = _encode(with_fields(result, fields))
+        line = _encode(with_fields(result, record.fields))
         for separator in "\x7f\x85\x9b\u2028\u2029":  # valid in JSON, but they end a line or steer a terminal
             line = line.replace(separator, f"\\u{ord(separator):04x}")
         return line + "\n"
 
 
 def _record(line: str, number: int, key: str) -> Record:
+    if len(line) > MAX_VALUES and sum(map(line.count, ",[{")) > MAX_VALUES:
+        raise InputError(f"the record has more than {MAX_VALUES:,} commas and brackets; leave out its largest fields")
     try:
-        fields = json.loads(line)
+        fields = json.loads(line, parse_float=_number, parse_constant=_number)
     except (ValueError, RecursionError) as error:
         cause = f"{error.msg} at column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
         raise InputError(f"not JSON ({cause}); each line must be one whole record") from None
@@ -60,6 +65,12 @@ def _record(line: str, number: int, key: str) -> Record:
     if _is_too_deep(fields):
         raise InputError(f"a field is nested more than {_MAX_DEPTH} deep")
     return Record(str(number) if identifier is None else identifier, text, fields, line=number)
+
+
+def _number(literal: str) -> float | str | None:
+    """JSON has no NaN or Infinity. The first is a missing value, and 1e999 or Infinity is carried as a string."""
+    number = float(literal)
+    return number if math.isfinite(number) else None if math.isnan(number) else literal
 
 
 def _is_too_deep(fields: dict[str, Any]) -> bool:

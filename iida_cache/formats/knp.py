@@ -1,12 +1,12 @@
 """KNP format, with the arguments as the <rel> tags of the Kyoto corpora."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import accumulate
-from typing import Any
 from urllib.parse import quote
 
 from iida_cache.analysis import Analysis, Argument, Case, Predicate, Referent
+from iida_cache.formats.records import Record
 from iida_cache.formats.running import Chunk, running
 from iida_cache.formats.terminal import one_line
 from iida_cache.formats.writer import Writer
@@ -60,10 +60,13 @@ _Phrase = list[Word]  # a base phrase
 
 
 class KnpWriter(Writer):
-    def render(self, analysis: Analysis, fields: Mapping[str, Any], number: int) -> str:
+    def render(self, analysis: Analysis, record: Record, number: int) -> str:
         # rhoknp tells documents apart by their S-IDs, and allows few characters in them.
-        given = one_line(str(analysis.id))
-        name = re.sub("[^A-Za-z0-9_-]", "_", given) if given.isascii() and given else f"document{number + 1}"
+        # An id that must change gets the document's number, or a.b and a/b would both become a_b.
+        name = given = one_line(str(analysis.id))
+        if record.repeated or not re.fullmatch("[A-Za-z0-9_-]+", given):
+            stem = re.sub("[^A-Za-z0-9_-]", "_", given) + "_" if given.isascii() and given else ""
+            name = f"{stem}document{number + 1}"
         comment = "" if name == given else " ID:" + re.sub(r"[%\s]", lambda found: quote(found[0]), given)
         document = _Document(analysis, name)
         return "".join(

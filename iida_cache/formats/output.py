@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from iida_cache.errors import UsageError
-from iida_cache.formats.draft import Draft, Progress
-from iida_cache.formats.files import writing
+from iida_cache.formats.draft import Draft, Progress, writing
 from iida_cache.formats.terminal import harmless
 
 

@@ -1,21 +1,18 @@
 """From the names that the user gave to records."""
 
-import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import nullcontext
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from iida_cache.encoding import codec_name
 from iida_cache.errors import InputError, UsageError
-from iida_cache.formats.encoding import codec_name
-from iida_cache.formats.input import BLANK, STANDARD_INPUT, Input, Reading
-from iida_cache.formats.records import TOO_LONG, Record, with_fields
+from iida_cache.formats.input import BLANK, STANDARD_INPUT, Input, Reading, unreadable
+from iida_cache.formats.records import REFUSED, TOO_LONG, Record, with_fields
 from iida_cache.formats.registry import READERS, input_form, reader
 from iida_cache.resolvers.resolver import MAX_CHARACTERS
-
-Report = Callable[[InputError], object]
 
 _JSON = re.compile(r'\{\s*"[^"]*"\s*:|\[\s*\{\s*"')
 # First lines that would give nonsense if they were read as prose.
@@ -25,10 +22,26 @@ _LOOKS = {
     "cabocha": re.compile(r"\* 0 -?\d+[DO]\b"),
     "csv": re.compile(r'(?i)(?=.*[,;\t])([^。\s]{0,40}[,;\t])?"?(text|本文|テキスト)"?([,;\t][^。]*)?$'),
 }
-_PARSED = ("knp", "cabocha", "ntc")
 
 
-def check(names: Iterable[str], reading: Reading) -> None:
+@dataclass
+class Failures:
+    """Reports and counts what could not be read."""
+
+    report: Callable[[InputError], object]
+    records: int = 0  # each was refused, and the rest of its file was read
+    files: int = 0  # each was not read to its end
+
+    def record(self, error: InputError) -> None:
+        self.records += 1
+        self.report(error)
+
+    def file(self, error: InputError) -> None:
+        self.files += 1
+        self.report(error)
+
+
+def check(names: Sequence[str], reading: Reading) -> None:
     """Refuse, before any work, what would be read as nonsense and options that would do nothing."""
     if reading.encoding:
         codec_name(reading.encoding)
@@ -36,58 +49,55 @@ def check(names: Iterable[str], reading: Reading) -> None:
         raise UsageError(f"a separator is one character other than a quote, or tab, not {reading.separator!r}")
     if reading.lines and reading.unwrap:
         raise UsageError("--lines keeps lines apart and --unwrap joins them; give one or the other")
-    if reading.form == "text" and _is_tabular(reading):
-        raise UsageError("plain text has no columns; use --from csv, tsv or jsonl")
     if reading.form:
         reader(reading.form)
-    for name in names:
-        form = reading.form or input_form(name)
-        if form and form not in READERS:
+    forms = {reading.form or input_form(name) or "text": name for name in names}
+    for form, name in forms.items():
+        if form not in READERS:
             raise UsageError(f"{name}: reading {form} is not supported; --from text takes it as it is")
-        if form in _PARSED and (reading.lines or reading.unwrap or _is_tabular(reading)):
-            raise UsageError(f"{form} input keeps its own sentences, so options for lines and columns do not apply")
+    if forms and (reading.form or "text" not in forms):  # a text file may yet turn out to hold a table
+        _check_options(forms, reading)
 
 
-def find_files(folder: str, form: str | None, report: Report) -> tuple[list[str], list[str]]:
-    """The files under a folder that are to be read, in a fixed order, and the others. Hidden ones are neither."""
-    names, seen = [], set()
-    for parent, folders, files in os.walk(folder, onerror=lambda error: report(_unreadable(error)), followlinks=True):
-        if (real := Path(parent).resolve()) in seen:  # links can make a loop
-            folders.clear()
-            continue
-        seen.add(real)
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        names += [str(Path(parent, name)) for name in sorted(files) if not name.startswith(".")]
-    forms = {form} if form else set(READERS)
-    if form and form not in map(input_form, names):  # then --from says what their extensions do not
-        return names, []
-    known = {name: input_form(name) in forms for name in names}
-    return [name for name in names if known[name]], [name for name in names if not known[name]]
+def _check_options(forms: Collection[str], reading: Reading) -> None:
+    """Each option must apply to at least one of these formats."""
+    for option, given, takers in (
+        ("--lines", reading.lines, ["text"]),
+        ("--unwrap", reading.unwrap, ["text", "jsonl", "csv", "tsv"]),
+        ("--column", reading.column is not None, ["jsonl", "csv", "tsv"]),
+        ("--separator", reading.separator, ["csv", "tsv"]),
+        ("--no-header", not reading.header, ["csv", "tsv"]),
+    ):
+        if given and not {*takers} & {*forms}:
+            raise UsageError(f"{option} does not apply to {' or '.join(forms)} input, only to {', '.join(takers)}")
 
 
-def read_files(names: Sequence[str], reading: Reading, report: Report) -> Iterator[Record]:
+def read_files(names: Sequence[str], reading: Reading, failures: Failures) -> Iterator[Record]:
     """The records of each file in turn. What cannot be read is reported, and the rest goes on."""
     for name in names:
         if name == STANDARD_INPUT and not sys.stdin:
-            report(InputError("standard input is closed; give a file or --text"))
+            failures.file(InputError("standard input is closed; give a file or --text"))
             continue
         try:
             with nullcontext(sys.stdin.buffer) if name == STANDARD_INPUT else Path(name).open("rb") as stream:
-                for record in read(Input(name, stream, reading), report):
+                for record in read(Input(name, stream, reading), failures):
                     if len(names) > 1 and record.line:  # ids and line numbers repeat from file to file
                         record = replace(record, fields=with_fields({"file": name}, record.fields))
                     yield record
         except OSError as error:
-            report(_unreadable(error, name))
+            failures.file(unreadable(error, name))
 
 
-def read(file: Input, report: Report) -> Iterator[Record]:
+def read(file: Input, failures: Failures) -> Iterator[Record]:
+    """A reader yields the error of a bad record, and raises one that ends the file."""
     try:
         for item in reader(file.reading.form or _form(file))(file):
+            if isinstance(item, Record) and len(item.text) > MAX_CHARACTERS:
+                item = file.error(item.line, f"{TOO_LONG}; split it")
             if isinstance(item, InputError):
-                report(item)
-            elif len(item.text) > MAX_CHARACTERS:
-                report(file.error(item.line, f"{TOO_LONG}; split it"))
+                failures.record(item)
+                if file.reading.aligned:
+                    yield REFUSED
             elif file.reading.unwrap and not item.source:
                 from iida_cache.formats.unwrap import unwrap
 
@@ -95,7 +105,7 @@ def read(file: Input, report: Report) -> Iterator[Record]:
             else:
                 yield item
     except InputError as error:
-        report(error)
+        failures.file(error)
 
 
 def _form(file: Input) -> str:
@@ -103,20 +113,11 @@ def _form(file: Input) -> str:
     if (form := input_form(file.name)) and form != "text":
         return form
     start = "".join(line.text for line in file.peek(3)).strip(BLANK)
-    if _JSON.match(start) and (file.reading.column or '"text"' in start):
-        return "jsonl"
-    if _is_tabular(file.reading):
-        return "csv"
+    is_json = _JSON.match(start) and (file.reading.column or '"text"' in start)
+    if is_json or file.reading.column or file.reading.separator or not file.reading.header:
+        _check_options([form := "jsonl" if is_json else "csv"], file.reading)
+        return form
     for forms, look in _LOOKS.items():
         if look.match(re.split("[\r\n]", start[:1000])[0]):
             raise file.error(None, f"this does not look like prose; give --from {forms}, or --from text if it is")
     return "text"
-
-
-def _is_tabular(reading: Reading) -> bool:
-    return bool(reading.column or reading.separator or not reading.header)
-
-
-def _unreadable(error: OSError, name: str | None = None) -> InputError:
-    hint = "; to resolve a text itself, use --text" if name and "。" in name else ""
-    return InputError(f"cannot read {error.filename if name is None else name}: {error.strerror or error}{hint}")

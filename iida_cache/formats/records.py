@@ -1,6 +1,6 @@
 """What every reader yields."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -19,17 +19,17 @@ class Record:
     fields: Mapping[str, Any] = field(default_factory=dict)  # what we do not use, and carry to the result
     source: Source | None = None  # the same text, with the sentences or the parse that its file gives
     line: int | None = field(default=None, compare=False)  # where it starts, in a file of many documents
+    repeated: bool = False  # whether the record before it has the same id
 
 
-def set_apart(name: str, taken: Collection[str]) -> str:
-    """The name under which a carried field does not hide one of the result's own."""
-    while name in taken:
-        name = f"input_{name}"
-    return name
+REFUSED = Record("", "")  # holds the place of a line that could not be read
 
 
 def with_fields(own: Mapping[str, Any], fields: Mapping[str, Any]) -> dict[str, Any]:
+    """Our own keys and then the carried fields. One that would hide another gets `input_` before its name."""
     joined = dict(own)
     for name, value in fields.items():
-        joined[set_apart(name, joined)] = value
+        while name in joined:
+            name = f"input_{name}"
+        joined[name] = value
     return joined

@@ -7,7 +7,7 @@ from pkgutil import resolve_name
 from iida_cache.errors import InputError, UsageError
 from iida_cache.formats.input import Input
 from iida_cache.formats.records import Record
-from iida_cache.formats.unpack import COMPRESSIONS
+from iida_cache.formats.stream import COMPRESSIONS
 from iida_cache.formats.writer import Writer
 
 READERS = {
@@ -29,13 +29,13 @@ WRITERS = {
     "syncha": "syncha:SynchaWriter",
 }
 _ALIASES = {"txt": "text", "md": "text", "ndjson": "jsonl", "json": "jsonl", "cab": "cabocha", "htm": "html"}
-_OFFICE = ("xlsx", "xls", "docx", "pdf", "zip")
+_PLAIN = ("", ".txt", ".text", ".md", ".log", ".out")  # a table may be written under these
+_PACKED = (".zst", ".zstd", ".zip", ".7z", ".lz4", ".lzma", ".br", ".tar", ".tgz")  # kinds that we cannot make
 
 
 def form_of(path: str | Path) -> str | None:
     """The format that an extension names, under any compression."""
-    path = Path(Path(path).name.lower())
-    extension = Path(path.stem if path.suffix in COMPRESSIONS else path).suffix.lstrip(".")
+    extension = _extension(path).lstrip(".")
     form = _ALIASES.get(extension, extension)
     return form if form in READERS or form in WRITERS else None
 
@@ -54,11 +54,19 @@ def writer(form: str) -> type[Writer]:
     return resolve_name(f"{__package__}.{_look_up(WRITERS, form)}")
 
 
-def output_form(path: Path | None) -> str:
-    form = form_of(path or "")
-    if path and (form not in (*WRITERS, "text", None) or path.suffix.lower()[1:] in _OFFICE):
-        raise UsageError(f"{path}: writing {path.suffix} files is not supported; --to chooses {', '.join(WRITERS)}")
-    return form if form in WRITERS else "table"
+def output_form(path: Path | None, given: str | None) -> str:
+    """The format that --to gives, or else the extension. A file must not hold something other than its name says."""
+    extension, form = _extension(path or ""), form_of(path or "")
+    if extension in _PACKED:
+        raise UsageError(f"{path}: writing {extension} files is not supported; use {', '.join(COMPRESSIONS)}")
+    if not given and form not in WRITERS and extension not in _PLAIN:
+        raise UsageError(f"{path}: writing {extension} files is not supported; --to chooses {', '.join(WRITERS)}")
+    return given or (form if form in WRITERS else "table")
+
+
+def _extension(path: str | Path) -> str:
+    name = Path(Path(path).name.lower())
+    return Path(name.stem if name.suffix in COMPRESSIONS else name).suffix
 
 
 def _look_up(forms: dict[str, str], form: str) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 
 from iida_cache.analysis import Analysis
 from iida_cache.formats.insertions import Choice
+from iida_cache.formats.records import Record
 from iida_cache.formats.writer import Writer
 
 
@@ -16,7 +17,7 @@ class RestoredWriter(Writer):
     def __post_init__(self) -> None:
         check(self.restoring)
 
-    def render(self, analysis: Analysis, fields: Mapping[str, Any], number: int) -> str:
+    def render(self, analysis: Analysis, record: Record, number: int) -> str:
         text = analysis.restored(**self.restoring)
         return text if text.endswith(("\n", "\r")) else text + "\n"
 

@@ -13,7 +13,7 @@ from iida_cache.errors import UsageError
 from iida_cache.formats.draft import Progress
 from iida_cache.formats.output import Output
 from iida_cache.formats.records import Record
-from iida_cache.formats.unpack import COMPRESSIONS
+from iida_cache.formats.stream import COMPRESSIONS
 from iida_cache.formats.writer import Writer
 from iida_cache.frontend.mecab import Source
 from iida_cache.frontend.pipeline import batches
@@ -37,7 +37,7 @@ class Job:
         parts = []
         for number, (analysis, record) in enumerate(zip(analyses, records, strict=True), before):
             analysis.id = record.id
-            parts.append(self.writer.render(analysis, record.fields, number))
+            parts.append(self.writer.render(analysis, record, number))
         return self.encode("".join(parts))
 
     def encode(self, text: str) -> bytes:
@@ -73,6 +73,7 @@ def run(
     scheduler: str | None = None,
     advance: Callable[[int], None] = lambda count: None,
 ) -> None:
+    records = _with_repeats(records)
     head = [*islice(batches(records, _size), 1)]
     first = [*chain(*head), *islice(records, 1)]
     columns = tuple({name: None for record in first for name in record.fields})
@@ -101,7 +102,13 @@ def run(
             advance(checkpoint.documents - done.documents)
             done = checkpoint
     output.write(job.encode(("" if first else writer.header()) + writer.footer()))
-    output.finish()
+
+
+def _with_repeats(records: Iterator[Record]) -> Iterator[Record]:
+    before = None
+    for record in records:
+        yield replace(record, repeated=True) if str(record.id) == before else record
+        before = str(record.id)
 
 
 def _size(record: Record) -> int:

@@ -1,10 +1,10 @@
 """SynCha's output: a CaboCha lattice with a fourth column for predicates and their arguments."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any
 
 from iida_cache.analysis import Analysis, Case
+from iida_cache.formats.records import Record
 from iida_cache.formats.running import Chunk, running
 from iida_cache.formats.writer import Writer
 from iida_cache.outline import Word
@@ -15,7 +15,7 @@ _CASES = {Case.NOM: "ga", Case.ACC: "o", Case.DAT: "ni"}
 class SynchaWriter(Writer):
     """The format has no place for exophors, scores or a document's id."""
 
-    def render(self, analysis: Analysis, fields: Mapping[str, Any], number: int) -> str:
+    def render(self, analysis: Analysis, record: Record, number: int) -> str:
         sentences = list(running(analysis))
         marks = _marks(analysis, [chunk for sentence in sentences for chunk in sentence])
         lines: list[str] = []

@@ -1,12 +1,11 @@
 """A table to read: each sentence, and under it its predicates' arguments, the omitted ones in brackets."""
 
-from collections.abc import Mapping
 from itertools import chain, groupby
-from typing import Any
 
 from rich.cells import cell_len
 
 from iida_cache.analysis import Analysis, Argument
+from iida_cache.formats.records import Record
 from iida_cache.formats.terminal import one_line
 from iida_cache.formats.writer import Writer
 
@@ -17,7 +16,7 @@ _WIDEST = 40  # a wider cell, such as a URL, overflows instead of widening every
 class TableWriter(Writer):
     """Documents get a heading when there are several."""
 
-    def render(self, analysis: Analysis, fields: Mapping[str, Any], number: int) -> str:
+    def render(self, analysis: Analysis, record: Record, number: int) -> str:
         heading = [*([""] if number else []), f"# {one_line(str(analysis.id))}"] if self.several else []
         return "".join(line + "\n" for line in heading + _lines(analysis))
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from iida_cache.analysis import Analysis
+from iida_cache.formats.records import Record
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Writer(ABC):
         return ""
 
     @abstractmethod
-    def render(self, analysis: Analysis, fields: Mapping[str, Any], number: int) -> str:
+    def render(self, analysis: Analysis, record: Record, number: int) -> str:
         """One document, with the carried fields of its record. `number` counts the documents before it."""
 
     def footer(self) -> str:

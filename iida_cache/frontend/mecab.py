@@ -1,6 +1,7 @@
 """Words, by MeCab with ipadic."""
 
 import re
+import shlex
 import threading
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
@@ -62,7 +63,9 @@ def _tagger_with(files: Sequence[bytes]) -> Any:
             paths = [Path(folder, f"{number}.dic") for number in range(len(files))]
             for path, data in zip(paths, files, strict=True):
                 path.write_bytes(data)
-            return _new_tagger(f' -u "{",".join(path.as_posix() for path in paths)}"')
+            # MeCab reads the list as a line of CSV, so a comma in the folder's name needs quotes.
+            listed = ",".join('"' + path.as_posix().replace('"', '""') + '"' for path in paths)
+            return _new_tagger(f" -u {shlex.quote(listed)}")
     except OSError as error:
         raise InputError(f"cannot copy the user dictionary: {error.strerror}; TMPDIR chooses the folder") from None
 

@@ -6,9 +6,11 @@ import os
 import re
 import struct
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from iida_cache.encoding import detect_encoding
 from iida_cache.errors import UsageError
 from iida_cache.frontend.dictionary import CONTEXTS, USER, Compiled, Entry, compile_entries, is_compiled
 from iida_cache.frontend.markup import MASKS, SILENT
@@ -31,7 +33,6 @@ _NAME = ["名詞", "固有名詞", "一般"]
 _FEATURES = 7  # up to the lemma
 _SHORT_FEATURES = re.compile(rb"\0(?!\Z)(?!(?:[^,\0]*,){%d})" % (_FEATURES - 1))
 _AS_MECAB_SEES = str.maketrans({SILENT: "", **dict.fromkeys(MASKS, " ")})
-_ENCODINGS = ("utf-8-sig", "euc_jp", "cp932")
 
 
 @dataclass(frozen=True)
@@ -100,14 +101,10 @@ def _read_source(path: Path, data: bytes) -> list[Entry]:
 
 
 def _decode(path: Path, data: bytes) -> str:
-    for encoding in ("utf-16",) if data.startswith((b"\xff\xfe", b"\xfe\xff")) else _ENCODINGS:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text and "\x1b" not in text:
-            return text
-    raise UsageError(f"{path} is neither a compiled dictionary nor text in UTF-8, EUC-JP or CP932; save it as UTF-8")
+    with suppress(UnicodeDecodeError):
+        if encoding := detect_encoding(data):
+            return data.decode(encoding)
+    raise UsageError(f"{path} is neither a compiled dictionary nor text whose encoding can be told; save it as UTF-8")
 
 
 def _entry(row: list[str]) -> Entry:

@@ -13,7 +13,6 @@ import pytest
 
 import iida_cache
 from iida_cache.formats.draft import Draft
-from iida_cache.formats.files import open_output
 from iida_cache.formats.registry import WRITERS
 from iida_cache.linear.folder import shipped
 
@@ -211,12 +210,3 @@ def test_a_closed_pipe_ends_quietly(cli, jobs):
         process.stdout.close()
         assert [line for line in process.stderr if b" documents in " not in line] == []  # progress, on a slow machine
         assert process.wait(120) == 0
-
-
-def test_an_interrupted_write_leaves_the_old_file(tmp_path):
-    path = tmp_path / "out.jsonl"
-    path.write_text("old")
-    with pytest.raises(KeyboardInterrupt), open_output(path) as stream:
-        stream.write("new")
-        raise KeyboardInterrupt
-    assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]

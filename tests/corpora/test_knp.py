@@ -51,7 +51,7 @@ def test_text_heads_and_slots(tmp_path: Path) -> None:
     ]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "euc_jp", "cp932", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "euc_jp", "cp932", "utf-16", "utf-16-le"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r", " \n\n"])
 def test_encodings_and_line_ends(tmp_path: Path, encoding: str, newline: str) -> None:
     assert read(tmp_path, KNP.replace("\n", newline).rstrip().encode(encoding)) == read(tmp_path, KNP)
@@ -107,12 +107,11 @@ def test_blank_words_and_sentences_reach_the_gold_view(tmp_path: Path, blank: st
         (KNP.replace("* 1D\n", ""), r"d.knp:2: a sentence must start with a bunsetsu"),
         (KNP.replace("+ 1D\n", "+ 1D\n+ 1D\n"), r"d.knp:3: this base phrase has no words"),
         (KNP.replace('sid="d-1" id="0"', 'id="0" sid="d-1"'), r"d.knp:7: a tag is not <rel"),
-        (KNP.encode().replace("来た".encode(), b"\xe6\x9d"), r"d.knp:8: these bytes are not UTF-8"),
-        (KNP.encode("euc_jp").replace(b" 15 ", b"\xb1 15 "), r"d.knp:8: these bytes are not UTF-8"),
-        (KNP.encode("utf-16-le"), r"d.knp:\d+: .*save it as UTF-8"),
-        (KNP.replace("きた", "き\0た"), r"d.knp:8: there is a NUL byte"),
+        (KNP.encode().replace("来た".encode(), b"\xe6\x9d"), r"d.knp:8: this is not utf-8"),
+        (KNP.encode("euc_jp").replace(b" 15 ", b"\xb1 15 "), r"d.knp:\d+: this is not .*repair the file"),
+        (KNP.replace("きた", "き\0た"), r"d.knp holds NUL bytes"),
     ],
-    ids=range(19),
+    ids=range(18),
 )
 def test_faults_are_named_on_one_line(tmp_path: Path, content: str | bytes, message: str) -> None:
     with pytest.raises(CorpusError, match=message) as caught:

@@ -116,6 +116,13 @@ EOS
     assert [(set(s.phrases), set(s.referents)) for s in gold.slots] == [(set(), {Referent.READER}), ({1}, set())]
 
 
+@pytest.mark.parametrize("joined", ["{noun}&&{pred}", "{pred} && {noun}"])
+def test_a_word_that_is_a_noun_too_has_only_the_predicates_cases(tmp_path: Path, joined: str) -> None:
+    pred, noun = 'ga="1" type="pred"', 'ga="2" o="2" type="noun"'
+    assert pred in (plain := render("reparsed"))
+    assert read(tmp_path, plain.replace(pred, joined.format(pred=pred, noun=noun))) == read(tmp_path, plain)
+
+
 def test_several_ids_on_a_word_and_one_id_on_several(tmp_path: Path) -> None:
     gold = read(tmp_path, render("reparsed").replace('ana_id="7" ant_id="2" eq="1"', 'id="9"&&id="2"'))
     assert {frozenset(slot.phrases) for slot in gold.slots if slot.case is Case.ACC} == {frozenset({2, 4})}

@@ -38,15 +38,20 @@ def test_a_name_is_looked_up_in_the_data_folder(tmp_path: Path, monkeypatch: pyt
         next(read_raw("chat"))
 
 
+def test_text_from_windows(tmp_path: Path) -> None:
+    (tmp_path / "a.txt").write_bytes("猫が来た。\r\n".encode("cp932"))
+    assert [*read_raw(tmp_path / "a.txt")] == ["猫が来た。\n"]
+
+
 @pytest.mark.parametrize(
     ("name", "data", "message"),
     [
         ("a.jsonl", RECORDS + b'{"id": "3"}\n', r":4: .*needs a `text` field"),
         ("a.jsonl", RECORDS + b"{\n", r":4: cannot read raw text"),
         ("a.jsonl.xz", lzma.compress(RECORDS)[:-20], "cannot read raw text"),
-        ("a.txt", "猫が来た。".encode("cp932"), "cannot read raw text"),
+        ("a.txt", "猫が来た。".encode() + b"\xff", "cannot read raw text"),
     ],
-    ids=["no text", "no JSON", "cut off", "CP932"],
+    ids=["no text", "no JSON", "cut off", "damaged"],
 )
 def test_faults(tmp_path: Path, name: str, data: bytes, message: str) -> None:
     (tmp_path / name).write_bytes(data)

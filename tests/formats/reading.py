@@ -21,7 +21,7 @@ def read(content, name="a.txt", **options):
     """The records of a file, and the complaints about it."""
     errors = []
     data = content if isinstance(content, bytes) else content.encode()
-    records = [*reading.read(Input.of(data, name, Reading(**options)), errors.append)]
+    records = [*reading.read(Input.of(data, name, Reading(**options)), reading.Failures(errors.append))]
     assert all(isinstance(error, InputError) for error in errors)
     return records, [*map(str, errors)]
 

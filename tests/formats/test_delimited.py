@@ -117,7 +117,7 @@ def test_what_is_ambiguous_is_refused_with_its_cause(content, options, cause):
         (b"c", "but this row 1"),
         (b'c,"a,b', "quote"),
         (b'c,"a"b,c', "quote"),
-        (b"c,\xff,c", "UTF-8"),
+        (b"c,\xff,c", "utf-8"),
     ],
 )
 def test_a_bad_row_is_named_and_the_rest_go_on(row, cause):

@@ -10,6 +10,7 @@ from hypothesis import given
 
 from iida_cache import Resolver
 from iida_cache.formats.html import HtmlWriter
+from iida_cache.formats.records import Record
 from iida_cache.formats.terminal import one_line
 from tests.formats.writing import annotated, documents, written
 from tests.support import EXAMPLE
@@ -77,7 +78,7 @@ def test_a_copy_shows_itself(resolve):
 def test_users_text_stays_text(resolve, text):
     analysis = resolve(text, trace=True)
     analysis.id = analysis.text
-    page = Page(HtmlWriter().render(analysis, {analysis.text: [analysis.text]}, 0))
+    page = Page(HtmlWriter().render(analysis, Record("", "", {analysis.text: [analysis.text]}), 0))
     assert {each["tag"] for each in page.elements} <= OURS
     assert page.texts("p") == [one_line(analysis.text[start:end]) for start, end in analysis.sentences]
     assert len(page.find("zero")) == len(analysis.zeros)

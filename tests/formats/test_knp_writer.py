@@ -80,7 +80,7 @@ def test_rhoknp_tells_documents_apart_without_a_warning(resolve, caplog):
     analyses = [replace(resolve(STORY), id=name) for name in (7, "a b.txt", "日本", "東京\n", "")]
     with caplog.at_level(logging.WARNING):
         read = [*map(rhoknp.Document.from_knp, chunk_by_document(io.StringIO(written(KnpWriter(), *analyses))))]
-    assert [each.doc_id for each in read] == ["7", "a_b_txt", "document3", "document4", "document5"]
+    assert [each.doc_id for each in read] == ["7", "a_b_txt_document2", "document3", "document4", "document5"]
     assert [each.sentences[0].misc_comment for each in read[:3]] == ["", "ID:a%20b.txt", "ID:日本"]
     assert not caplog.records
 

@@ -23,31 +23,16 @@ def test_no_documents_still_make_a_valid_file(cli):
     assert packed.startswith(b"\x1f\x8b") and gzip.decompress(packed) == b""
 
 
-@posix
-def test_a_finished_run_leaves_the_next_ones_draft(tmp_path):
-    first = Draft(tmp_path / "out", {}, resume=False)
-    first.finish()
+def test_one_run_at_a_time_writes_a_file_and_none_leaves_its_lock(tmp_path):
+    with closing(Draft(tmp_path / "out", {}, resume=False)) as first:
+        first.write(b"whole")
+        first.finish()
+        with pytest.raises(InputError, match="another run"):
+            Draft(tmp_path / "out", {}, resume=False)
     with closing(Draft(tmp_path / "out", {}, resume=False)) as second:
-        first.close()
         second.write(b"new")
         second.finish()
-    assert (tmp_path / "out").read_bytes() == b"new"
-
-
-@posix
-def test_a_draft_that_has_just_become_a_result_is_not_taken_over(tmp_path, monkeypatch):
-    first, lock = Draft(tmp_path / "out", {}, resume=False), Draft._lock
-    first.write(b"whole")
-
-    def late(self):
-        first.finish()
-        first.close()
-        lock(self)
-
-    monkeypatch.setattr(Draft, "_lock", late)
-    with pytest.raises(InputError, match="another run"):
-        Draft(tmp_path / "out", {}, resume=False)
-    assert (tmp_path / "out").read_bytes() == b"whole"
+    assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [("out", b"new")]
 
 
 @posix

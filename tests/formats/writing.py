@@ -3,6 +3,7 @@
 from hypothesis import strategies as st
 
 from iida_cache import Case, Referent
+from iida_cache.formats.records import Record
 from iida_cache.resolvers.fillers import EXOPHORS, Fillers
 from tests.support import Parsed
 from tests.test_properties import STORY, japanese, mixed, unicode
@@ -29,5 +30,7 @@ def annotated(*lines, score=1.0):
 
 
 def written(writer, *analyses, fields=None):
-    body = "".join(writer.render(analysis, fields or {}, number) for number, analysis in enumerate(analyses))
+    body = "".join(
+        writer.render(analysis, Record("", "", fields or {}), number) for number, analysis in enumerate(analyses)
+    )
     return writer.header() + body + writer.footer()

@@ -1,0 +1,70 @@
+"""Opens a stream of bytes as text, whatever its compression and encoding."""
+
+import codecs
+import io
+import re
+from importlib import import_module
+from typing import Any, BinaryIO, TextIO
+
+from iida_cache.encoding import codec_name, detect_encoding
+from iida_cache.errors import InputError
+
+COMPRESSIONS = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2"}  # an extension, and its module
+SAMPLE = 1 << 16  # the first bytes of a file, from which its kind and its encoding are judged
+DAMAGED = "\udc80"  # stands for bytes that cannot be decoded; no decoder gives a lone surrogate
+
+_SIGNATURES = {rb"\x1f\x8b\x08": "gzip", rb"\xfd7zXZ\x00": "lzma", rb"BZh[1-9](1AY&SY|\x17rE8P)": "bz2"}
+_NOT_TEXT = {
+    rb"PK\x03\x04": "a zip archive or an Office file; unpack it, or save it as CSV or text",
+    rb"\xd0\xcf\x11\xe0\xa1\xb1": "an Office file; save it as CSV or text",
+    rb"%PDF-\d": "a PDF; extract its text first",
+    rb"\{\\rtf1": "rich text; save it as plain text",
+    rb"\x28\xb5\x2f\xfd": "compressed with zstd; pipe it through zstdcat",
+    rb"(?s).{257}ustar[ \x00]": "a tar archive; unpack it and give the folder",
+}
+_BY_MARK = ("utf-8-sig", "utf-16", "utf-32")  # what chardet calls a file that has a byte order mark
+
+codecs.register_error("iida_cache", lambda error: (DAMAGED, error.end))
+
+
+def decompress(stream: BinaryIO) -> tuple[bytes, BinaryIO]:
+    """A sample and the whole. Compression is told by content, not by name, so standard input can be compressed too."""
+    sample, stream = _sampled(stream)
+    for signature, module in _SIGNATURES.items():
+        if re.match(signature, sample):
+            return _sampled(import_module(module).open(stream))
+    return sample, stream
+
+
+def open_text(stream: BinaryIO, encoding: str | None = None) -> TextIO:
+    """Line ends stay as they are. A byte order mark overrules `encoding`, which can then serve a mixed folder."""
+    sample, stream = decompress(stream)
+    for signature, what in _NOT_TEXT.items():
+        if re.match(signature, sample):
+            raise InputError(f"this is {what}")
+    detected = detect_encoding(sample)
+    if encoding and detected not in _BY_MARK:
+        return io.TextIOWrapper(stream, codec_name(encoding), "iida_cache", newline="")
+    if not detected:
+        raise InputError("cannot tell its encoding; if it is text, name that with --encoding, such as cp932")
+    # JIS X 0213 has other kanji where Windows puts 髙 and the like, so plain EUC-JP refuses what it could misread.
+    return io.TextIOWrapper(stream, detected.replace("euc_jis_2004", "euc_jp"), "iida_cache", newline="")
+
+
+def _sampled(stream: BinaryIO) -> tuple[bytes, Any]:
+    """At a terminal, a read after the end would wait for a second Ctrl-D, so a short stream is not read again."""
+    sample = stream.read(SAMPLE)
+    return sample, io.BufferedReader(_Rewound(sample, stream if len(sample) == SAMPLE else io.BytesIO()))
+
+
+class _Rewound(io.RawIOBase):
+    """A stream with its first bytes put back, since a pipe cannot seek."""
+
+    def __init__(self, sample: bytes, rest: Any) -> None:
+        self._sample, self._rest = io.BytesIO(sample), rest
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        return self._sample.readinto(buffer) or self._rest.readinto1(buffer)
