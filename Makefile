@@ -12,10 +12,13 @@ demo: .venv/core
 test: .venv/dev
 	$(BIN)/python -m pytest -q
 
+# Without torch its types are unknown, so mypy must allow what follows from that. CI has torch.
+WITHOUT_TORCH := --ignore-missing-imports --allow-subclassing-any --allow-untyped-decorators --no-warn-unused-ignores
+
 lint: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	$(BIN)/mypy $$($(BIN)/python -c 'import torch, transformers' 2>/dev/null || echo $(WITHOUT_TORCH))
 	$(BIN)/lint-imports
 
 # Rebuilds the linear models from the corpora in IIDA_CACHE_DATA.
@@ -24,7 +27,7 @@ models: .venv/core
 	$(BIN)/iida-cache train $(CORPORA) --model joint -j 2 -o models/joint
 
 # Rebuilds the neural model, which learns from `joint` and holds a copy of it. A stopped run goes on where it was.
-neural: .venv/dev
+neural: .venv/neural
 	$(BIN)/iida-cache neural prepare kwdlc wac knbc --encoder $(MINILM) --layers 8 --cache entity:10 --folds 4 \
 		--teacher joint --raw fiction --raw news --raw chat --raw kyoto-wiki --characters 400000 -o build/data
 	$(BIN)/iida-cache neural finetune build/data --model one-pass -o build/student
@@ -37,4 +40,8 @@ neural: .venv/dev
 
 .venv/dev: .venv/core
 	$(BIN)/python -m pip install -q -e ".[dev]"
+	touch $@
+
+.venv/neural: .venv/dev
+	$(BIN)/python -m pip install -q -e ".[neural,onnx]"
 	touch $@

@@ -19,7 +19,8 @@ ROUNDED = ("as-pzero", "onnx")  # bf16 and int8 come out a little differently on
 @pytest.mark.parametrize("folder", sorted(FROZEN.glob("format*/*")), ids=lambda path: f"{path.parent.name}-{path.name}")
 def test_a_frozen_model_gives_its_old_results(folder, tmp_path):
     if folder.suffix == ".zip":  # a network's tables are large and mostly empty
-        pytest.importorskip("onnxruntime" if folder.stem == "onnx" else "torch")
+        for library in ["onnxruntime"] if folder.stem == "onnx" else ["torch", "transformers"]:
+            pytest.importorskip(library)
         shutil.unpack_archive(folder, folder := tmp_path / folder.stem)
     tolerance = 0.03 if folder.name in ROUNDED else 0.0015
     for line in (folder / "results.jsonl").read_text(encoding="utf-8").splitlines():

@@ -1,12 +1,23 @@
 import json
+from importlib.util import find_spec
 
 import pytest
 
-pytest.importorskip("torch")
-
 from iida_cache.cli import main
 from iida_cache.neural.prepared import Prepared
-from tests.neural.tiny import RAW, bert, roberta
+
+
+class NeuralModule(pytest.Module):
+    """Skips each file here before it is imported. A skip at the top of this file would abort `pytest tests/neural`."""
+
+    def collect(self):
+        if not all(map(find_spec, ("torch", "transformers", "onnx", "onnxruntime"))):
+            pytest.skip("needs the neural and onnx extras")
+        return super().collect()
+
+
+def pytest_pycollect_makemodule(module_path, parent):
+    return NeuralModule.from_parent(parent, path=module_path)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -19,11 +30,15 @@ def one_thread():
 @pytest.fixture(scope="session")
 def encoders(tmp_path_factory):
     """Folders of tiny random encoders: one of the Japanese BERT's classes, and one of XLM-R's."""
+    from tests.neural.tiny import bert, roberta
+
     return {name: make(tmp_path_factory.mktemp(name)) for name, make in (("bert", bert), ("roberta", roberta))}
 
 
 @pytest.fixture(scope="session")
 def raw_text(tmp_path_factory):
+    from tests.neural.tiny import RAW
+
     path = tmp_path_factory.mktemp("raw") / "raw.jsonl"
     path.write_text("".join(json.dumps({"text": text}) + "\n" for text in RAW), encoding="utf-8")
     return path
