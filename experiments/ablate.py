@@ -6,14 +6,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
-from lab import Lab, Options, Trial, launch, pooled
-from report import Row, figure, table, write_csv, write_markdown
+from harness.lab import Lab, Options, Trial, launch, pooled
+from harness.report import Row, figure, table, write_csv, write_markdown
+from harness.significance import f1_counts, paired_bootstrap, ratio
+from harness.trials import Result, identification, resolution
 
 from iida_cache import UsageError
+from iida_cache.arrays import Array
 from iida_cache.cache.spec import CacheSpec
-from iida_cache.document import Array
-from iida_cache.evaluation.significance import f1_counts, paired_bootstrap, ratio
-from iida_cache.training.trials import Result, identification, resolution
 
 
 def attributes(names: str, **renamed: list[str]) -> dict[str, list[str]]:

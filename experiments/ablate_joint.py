@@ -12,15 +12,15 @@ from pathlib import Path
 import numpy as np
 from plain_cases import answer, is_right, read_cases
 
+from iida_cache.api.resolver import Resolver
 from iida_cache.cache.spec import CacheSpec
 from iida_cache.cli.console import stage_log
+from iida_cache.corpora.aligned import DescribedGold
 from iida_cache.corpora.corpus import ANNOTATED, Corpus, open_corpus
-from iida_cache.corpora.overlay import Overlay
 from iida_cache.corpora.raw import RAW, raw_path
 from iida_cache.evaluation.scores import zero_f1
 from iida_cache.extractors.preference import NOUN_COLUMNS, PREDICATE_COLUMNS
 from iida_cache.resolvers.joint import Joint
-from iida_cache.resolvers.resolver import Resolver
 from iida_cache.training.caches import train_ranker
 from iida_cache.training.features import FeatureFiles
 from iida_cache.training.joint import train_joint
@@ -57,13 +57,13 @@ def ablate(material: Material, corpora: Sequence[Corpus], raw: Sequence[Path], t
 
     def row(name: str, slots: Joint) -> None:
         model = material.model("joint", slots, CACHE)
-        scores = [zero_f1(test, model.fill(test.columns, policy, min_score=LEAST).filler) for test in tests]
+        scores = [zero_f1(test, model.fill(test.parse, policy, min_score=LEAST).filler) for test in tests]
         analyses = Resolver(model, min_score=LEAST).pipe(case["text"] for case in cases)
         plain = 100 * np.mean([is_right(case, answer(case, each)) for case, each in zip(cases, analyses, strict=True)])
         print(f"| {name} |", *(f"{score:.1f} |" for score in (*scores, plain)), flush=True)
 
-    def base(overlays: Sequence[Overlay] = folds, files: FeatureFiles = files) -> Joint:
-        return train_joint(overlays, policy, files, seed, review=False)
+    def base(parts: Sequence[DescribedGold] = folds, files: FeatureFiles = files) -> Joint:
+        return train_joint(parts, policy, files, seed, review=False)
 
     whole = train_joint(folds, policy, files, seed, deleted=trainer.deleted(material, folds, raw), jobs=trainer.jobs)
     print("| Variant |", *(f"{each.name} |" for each in corpora), "Plain cases |")

@@ -10,20 +10,20 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from script import Parser, exit_status
+from harness.script import Parser, exit_status
 
 from iida_cache import UsageError
 from iida_cache.cli.console import stage_log
 from iida_cache.corpora.corpus import ANNOTATED, open_corpus
 from iida_cache.corpora.gold import Gold
 from iida_cache.evaluation.report import evaluate
-from iida_cache.neural.examples import Example
-from iida_cache.neural.export import exported
-from iida_cache.neural.one_pass import OnePass
-from iida_cache.neural.prepared import Prepared
-from iida_cache.neural.recipes import preset
-from iida_cache.neural.runs import Run
+from iida_cache.neural.one_pass.resolver import OnePass
 from iida_cache.resolvers.model import Model
+from iida_cache.training.neural.examples import Example
+from iida_cache.training.neural.export import exported
+from iida_cache.training.neural.hyperparameters import preset
+from iida_cache.training.neural.prepared import Prepared
+from iida_cache.training.neural.runs import Run
 
 
 def exports(checkpoint: Model, dev: Sequence[Gold]) -> Iterator[tuple[str, Model]]:

@@ -21,14 +21,19 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import iida_cache
-from iida_cache.cache.walk import walk
+from iida_cache.api.results import analyses_of
+from iida_cache.batching import batches
+from iida_cache.cache.walk import Walk
 from iida_cache.corpora.corpus import ANNOTATED, open_corpus
 from iida_cache.corpora.raw import read_raw
-from iida_cache.extractors.phrases import describe
-from iida_cache.frontend.mecab import Source, tagger, tokenize
-from iida_cache.frontend.pipeline import batches, shape
+from iida_cache.extractors.bunsetsu import BunsetsuAttributes
+from iida_cache.extractors.predicates import PredicateAttributes
+from iida_cache.frontend.mecab import tagger, tokenize
+from iida_cache.frontend.pipeline import chunked
+from iida_cache.frontend.source import Source
 from iida_cache.frontend.tagger import tag
 from iida_cache.resolvers.model import KINDS, SHIPPED, Model
+from iida_cache.resolvers.review import NO_GUESSES
 
 EXAMPLE = "花子は駅前で傘を買った。電車の中に忘れてしまった。"
 Job = Callable[[Sequence[str]], object]
@@ -73,12 +78,14 @@ def stages(model: Model, texts: Sequence[str]) -> dict[str, float]:
     policy = model.policy()
     for batch in batches(texts, len):
         tokens = timed("sentences and words", tokenize, [Source(text) for text in batch])
-        shapes = timed("bunsetsu and predicates", lambda t: shape(t, *tag(model.frontend.tagger, t)), tokens)
-        columns = timed("dependencies", model.frontend.attach, shapes)
-        timed("features and ranking", describe, columns, model.knowledge)
-        blocks = timed("cache", list, walk(policy, columns))
-        timed("features and ranking", list, map(model.slots.fill, (each for each in blocks if len(each.predicates))))
-        timed("result objects", model.fill(columns, policy).analyses)
+        parse = timed("bunsetsu and predicates", lambda t: chunked(t, *tag(model.frontend.tagger, t)), tokens)
+        parse = timed("dependencies", model.frontend.with_heads, parse)
+        bunsetsu = timed("features and ranking", BunsetsuAttributes, parse, model.knowledge)
+        pred, guesses = timed("features and ranking", PredicateAttributes, bunsetsu), NO_GUESSES
+        for group in timed("cache", list, Walk(policy, pred)):
+            if len(group.predicates):
+                guesses = timed("features and ranking", model.slots.fill, group, guesses).guesses
+        timed("result objects", analyses_of, model.fill(parse, policy))
     return dict(spent)
 
 

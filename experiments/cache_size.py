@@ -9,14 +9,14 @@ from contextlib import suppress
 from itertools import islice
 
 import numpy as np
-from lab import Lab, Options, PolicyFile, Trial, launch, pooled
-from report import Row, figure, hardware, look, table, write_csv, write_markdown
+from harness.lab import Lab, Options, PolicyFile, Trial, launch, pooled
+from harness.report import Row, figure, hardware, look, table, write_csv, write_markdown
+from harness.significance import paired_bootstrap, ratio
+from harness.trials import Result, identification, scaling
 
 from iida_cache import CorpusError, UsageError
 from iida_cache.corpora.raw import raw_path, read_raw
-from iida_cache.evaluation.significance import paired_bootstrap, ratio
-from iida_cache.frontend.sentences import split_sentences
-from iida_cache.training.trials import Result, identification, scaling
+from iida_cache.frontend.text.sentences import split_sentences
 
 LEARNED = ["static:{}", *(f"dynamic:{{}}{option}" for option in ("", ",label=later", ",zar=gold", ",zar=own"))]
 LEARNED += ["entity:{}", "entity:{},label=later"]

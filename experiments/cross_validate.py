@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from lab import Lab, Options, Trial, launch, pooled
-from report import Row, figure, look, table, write_csv, write_markdown
+from harness.lab import Lab, Options, Trial, launch, pooled
+from harness.report import Row, figure, look, table, write_csv, write_markdown
+from harness.significance import f1_counts, paired_bootstrap
+from harness.thresholds import THETAS
+from harness.trials import resolution
 
-from iida_cache.document import Array
+from iida_cache.arrays import Array
 from iida_cache.evaluation.scores import Score
-from iida_cache.evaluation.significance import f1_counts, paired_bootstrap
-from iida_cache.training.thresholds import THETAS
-from iida_cache.training.trials import resolution
 
 CACHES = ["sentences:2", "dynamic:5", "dynamic:10", "dynamic:20", "entity:10"]
 

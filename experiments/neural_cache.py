@@ -4,12 +4,12 @@ import sys
 from collections.abc import Sequence
 
 import numpy as np
-from neural_lab import NeuralLab, Options, Result, f1, launch, pooled, spread
-from report import Row, table, write_csv, write_markdown
+from harness.neural_lab import NeuralLab, Options, Result, f1, launch, pooled, spread
+from harness.report import Row, table, write_csv, write_markdown
+from harness.significance import paired_bootstrap
 
 from iida_cache.evaluation.scores import Score
-from iida_cache.evaluation.significance import paired_bootstrap
-from iida_cache.neural.inputs import Context
+from iida_cache.neural.konno2021.inputs import Context
 from iida_cache.resolvers.model import KINDS, Model
 
 MODES = {"mask": Context.FULL, "compress": Context.COMPRESS}
@@ -17,7 +17,7 @@ UNFILTERED = "no filter"
 
 
 def experiment(lab: NeuralLab) -> None:
-    from iida_cache.neural.breakdown import DISTANCES, measure
+    from harness.breakdown import DISTANCES, measure
 
     chosen, linear = lab.chosen, [Model.open(kind) for kind in KINDS]
     for cache in chosen.cache:

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
-from neural_lab import Job, NeuralLab, Options, Result, counts, f1, launch, pooled, spread
-from report import Row, table, write_csv, write_markdown
+from harness.neural_lab import Job, NeuralLab, Options, Result, counts, f1, launch, pooled, spread
+from harness.report import Row, table, write_csv, write_markdown
+from harness.significance import permutation_test, ratio
 
 from iida_cache.corpora.raw import RAW, raw_path
 from iida_cache.evaluation.scores import ROWS, Score
-from iida_cache.evaluation.significance import permutation_test, ratio
-from iida_cache.neural.inputs import Context
-from iida_cache.neural.recipes import preset
+from iida_cache.neural.konno2021.inputs import Context
+from iida_cache.training.neural.hyperparameters import preset
 
 MODELS = ("as", "as-pzero")
 ONE_SENTENCE = dict(zip("de", product(["none"], MODELS), strict=True))

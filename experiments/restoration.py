@@ -4,12 +4,12 @@ import argparse
 from collections.abc import Sequence
 
 from iida_cache import Analysis, Resolver
-from iida_cache.analysis import RESTORING_SCORE
+from iida_cache.api.analysis import document_of
 from iida_cache.corpora.corpus import ANNOTATED, open_corpus
 from iida_cache.corpora.gold import Gold
 from iida_cache.evaluation.scores import accepted_answers, phrase_answers
-from iida_cache.formats.insertions import Choice, insertions
 from iida_cache.resolvers.model import DEFAULT_MODEL, Model
+from iida_cache.restore.insertions import RESTORING_SCORE, Choice, insertions
 
 
 def verdicts(golds: Sequence[Gold], analyses: Sequence[Analysis], min_score: float) -> list[bool]:
@@ -18,7 +18,8 @@ def verdicts(golds: Sequence[Gold], analyses: Sequence[Analysis], min_score: flo
     for gold, analysis in zip(golds, analyses, strict=True):
         arguments = [id(argument) for predicate in analysis.predicates for argument in predicate.arguments]
         answers, accepted = dict(zip(arguments, phrase_answers(gold, analysis), strict=True)), accepted_answers(gold)
-        found += [answers[id(each.argument)] in accepted for each in insertions(analysis, Choice(min_score=min_score))]
+        made = insertions(document_of(analysis), analysis.predicates, Choice(min_score=min_score))
+        found += [answers[id(each.argument)] in accepted for each in made]
     return found
 
 

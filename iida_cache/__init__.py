@@ -7,14 +7,15 @@ for zero in resolver("花子は駅前で傘を買った。電車の中に忘れ�
 
 import os
 
-from iida_cache.analysis import Analysis, Argument, ArgumentType, Case, Predicate, Referent, Voice
+from iida_cache.api.analysis import Analysis
+from iida_cache.api.resolver import Resolver
+from iida_cache.arguments import Argument, ArgumentType, Case, Predicate, Referent, Voice
 from iida_cache.cache.policy import Cache, CachePolicy
 from iida_cache.document import Bunsetsu, Document, Sentence, Token
 from iida_cache.errors import CorpusError, IidaCacheError, InputError, ModelError, UsageError
 from iida_cache.resolvers.model import DEFAULT_MODEL, Model
-from iida_cache.resolvers.resolver import Resolver
+from iida_cache.version import __version__
 
-__version__ = "0.1.0"
 __all__ = [
     "Analysis",
     "Argument",
@@ -35,6 +36,7 @@ __all__ = [
     "Token",
     "UsageError",
     "Voice",
+    "__version__",
     "load",
 ]
 

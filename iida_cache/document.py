@@ -9,13 +9,15 @@ import unicodedata
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from iida_cache.arrays import Array, members, slices_by_size
+
 Span = tuple[int, int]
+
+BLOCK = 12_000  # bunsetsu, or about 50,000 characters: as many as have their attributes in memory at once
 
 
 class Words(NamedTuple):
@@ -48,6 +50,7 @@ class Tokens:
     segment_sentence: Array
     sentence_span: Array  # (sentences, 2)
     sentence_document: Array
+    sentence_index: Array  # each sentence's number in its document, from 0
     entity: Array | None = None  # each token's class of named entity, or 0, if a parser gave them
     _marked: dict[int, Array] = field(default_factory=dict)
 
@@ -116,7 +119,7 @@ class Predicates:
 
 
 @dataclass(eq=False)
-class Columns:
+class Parse:
     """A parsed batch."""
 
     tokens: Tokens
@@ -125,7 +128,6 @@ class Columns:
     confidence: Array  # the parser's probability for that arc
     runner_up: Array  # its second choice, or -1
     predicates: Predicates
-    derived: dict[Any, Any] = field(default_factory=dict)  # what later stages work out once for the batch
 
     @cached_property
     def sentence_chunks(self) -> list[int]:
@@ -156,10 +158,62 @@ class Columns:
     def documents(self) -> list["Document"]:
         return [Document(self, row) for row in range(len(self.tokens.texts))]
 
+    def blocks(self) -> list[range]:
+        """Its sentences, in runs of about BLOCK bunsetsu. An ordinary batch is one block."""
+        if len(self.chunks) <= BLOCK:
+            return [range(len(self.tokens.sentence_span))]
+        return [range(each.start, each.stop) for each in slices_by_size(np.diff(self.sentence_chunks), BLOCK)]
 
-@dataclass(slots=True, unsafe_hash=True, repr=False)
+    def take(self, sentences: Array, documents: range | None = None) -> "Parse":
+        """Only these sentences, given in ascending order. They keep their offsets and their `sentence_index`.
+
+        It holds the texts from the first sentence's to the last one's, unless other `documents` are given.
+        """
+        tokens, chunks, predicates = self.tokens, self.chunks, self.predicates
+        owner = tokens.sentence_document[sentences]
+        documents = range(owner[0], owner[-1] + 1) if documents is None else documents
+        segment = members(tokens.segment_sentence, sentences)
+        token = members(tokens.segment, segment)
+        chunk = members(chunks.segment, segment)
+        predicate = members(predicates.chunk, chunk)
+
+        def renumbered(kept: Array, rows: Array) -> Array:
+            return np.where(rows < 0, -1, kept.searchsorted(rows))
+
+        own_tokens = Tokens(
+            tokens.texts[documents.start : documents.stop],
+            [*map(tokens.entries.__getitem__, token.tolist())],
+            Words(*(column[token] for column in tokens.words)),
+            tokens.start[token],
+            tokens.end[token],
+            segment.searchsorted(tokens.segment[token]),
+            sentences.searchsorted(tokens.segment_sentence[segment]),
+            tokens.sentence_span[sentences],
+            owner - documents.start,
+            tokens.sentence_index[sentences],
+            None if tokens.entity is None else tokens.entity[token],
+        )
+        places = ("first", "stop", "content", "last", "phrase", "noun")
+        own_chunks = Chunks(
+            **{name: renumbered(token, getattr(chunks, name)[chunk]) for name in places},
+            segment=segment.searchsorted(chunks.segment[chunk]),
+            sentence=sentences.searchsorted(chunks.sentence[chunk]),
+            of_token=chunk.searchsorted(chunks.of_token[token]),
+        )
+        own_predicates = Predicates(
+            **{name: token.searchsorted(getattr(predicates, name)[predicate]) for name in ("token", "first", "stop")},
+            chunk=chunk.searchsorted(predicates.chunk[predicate]),
+            voice=predicates.voice[predicate],
+        )
+        head, runner_up = renumbered(chunk, self.head[chunk]), renumbered(chunk, self.runner_up[chunk])
+        return Parse(own_tokens, own_chunks, head, self.confidence[chunk], runner_up, own_predicates)
+
+
+@dataclass(slots=True, eq=False, repr=False)
 class _View:
-    columns: Columns
+    _kind: ClassVar[str]  # a subclass of Sentence is still equal to the plain one
+
+    parse: Parse
     row: int
 
     @property
@@ -167,10 +221,16 @@ class _View:
         raise NotImplementedError
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}({self.text!r})"
+        return f"{self._kind}({self.text!r})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _View) and (self.row, self.parse, self._kind) == (other.row, other.parse, other._kind)
+
+    def __hash__(self) -> int:
+        return hash((self.parse, self.row))
 
     def _covered(self, first: int, last: int) -> str:
-        tokens = self.columns.tokens
+        tokens = self.parse.tokens
         return tokens.texts[tokens.document[first]][tokens.start[first] : tokens.end[last]]
 
 
@@ -178,6 +238,7 @@ class Token(_View):
     """A word."""
 
     __slots__ = ()
+    _kind = "Token"
 
     @property
     def text(self) -> str:
@@ -185,31 +246,32 @@ class Token(_View):
 
     @property
     def span(self) -> Span:
-        return int(self.columns.tokens.start[self.row]), int(self.columns.tokens.end[self.row])
+        return int(self.parse.tokens.start[self.row]), int(self.parse.tokens.end[self.row])
 
     @property
     def lemma(self) -> str:
-        return self.columns.tokens.lemma(self.row)
+        return self.parse.tokens.lemma(self.row)
 
     @property
     def pos(self) -> str:
         """The IPADIC part of speech, its levels joined by hyphens: 名詞-固有名詞-人名-名."""
-        return "-".join(level for level in self.columns.tokens.tags(self.row)[:4] if level != "*")
+        return "-".join(level for level in self.parse.tokens.tags(self.row)[:4] if level != "*")
 
 
 class Bunsetsu(_View):
     """A content word or compound, with the function words that follow it."""
 
     __slots__ = ()
+    _kind = "Bunsetsu"
 
     @property
     def tokens(self) -> list[Token]:
-        chunks = self.columns.chunks
-        return [Token(self.columns, row) for row in range(chunks.first[self.row], chunks.stop[self.row])]
+        chunks = self.parse.chunks
+        return [Token(self.parse, row) for row in range(chunks.first[self.row], chunks.stop[self.row])]
 
     @property
     def text(self) -> str:
-        return self._covered(self.columns.chunks.first[self.row], self.columns.chunks.stop[self.row] - 1)
+        return self._covered(self.parse.chunks.first[self.row], self.parse.chunks.stop[self.row] - 1)
 
     @property
     def span(self) -> Span:
@@ -219,23 +281,23 @@ class Bunsetsu(_View):
     @property
     def head(self) -> "Bunsetsu | None":
         """The bunsetsu that this one depends on."""
-        head = int(self.columns.head[self.row])
-        return None if head < 0 else Bunsetsu(self.columns, head)
+        head = int(self.parse.head[self.row])
+        return None if head < 0 else Bunsetsu(self.parse, head)
 
     @property
     def sentence(self) -> "Sentence":
-        return Sentence(self.columns, int(self.columns.chunks.sentence[self.row]))
+        return Sentence(self.parse, int(self.parse.chunks.sentence[self.row]))
 
     @property
     def noun_phrase(self) -> str:
         """The noun phrase without its particles; empty when there is none."""
-        chunks = self.columns.chunks
+        chunks = self.parse.chunks
         return "" if chunks.noun[self.row] < 0 else self._covered(chunks.phrase[self.row], chunks.noun[self.row])
 
     @property
     def particles(self) -> list[str]:
         """The particles after the last content word."""
-        after = self.columns.chunks.content[self.row]
+        after = self.parse.chunks.content[self.row]
         return [token.lemma for token in self.tokens if token.row > after and token.pos.startswith("助詞")]
 
 
@@ -243,45 +305,64 @@ class Sentence(_View):
     """A sentence, parentheticals included."""
 
     __slots__ = ()
+    _kind = "Sentence"
 
     @property
     def index(self) -> int:
         """The sentence's number in its document, from 0."""
-        tokens = self.columns.tokens
-        return int(self.row - tokens.document_sentences[tokens.sentence_document[self.row]])
+        return int(self.parse.tokens.sentence_index[self.row])
 
     @property
     def span(self) -> Span:
-        start, end = self.columns.tokens.sentence_span[self.row].tolist()
+        start, end = self.parse.tokens.sentence_span[self.row].tolist()
         return start, end
 
     @property
     def text(self) -> str:
-        tokens = self.columns.tokens
+        tokens = self.parse.tokens
         return tokens.texts[tokens.sentence_document[self.row]][slice(*self.span)]
 
     @property
     def bunsetsu(self) -> list[Bunsetsu]:
         """Those of the sentence proper, then those of its parentheticals."""
-        bounds = self.columns.sentence_chunks
-        return [Bunsetsu(self.columns, row) for row in range(bounds[self.row], bounds[self.row + 1])]
+        bounds = self.parse.sentence_chunks
+        return [Bunsetsu(self.parse, row) for row in range(bounds[self.row], bounds[self.row + 1])]
 
     @property
     def candidates(self) -> list[Bunsetsu]:
         """The bunsetsu that hold a noun phrase, and so can be antecedents."""
-        return [Bunsetsu(self.columns, row) for row in self.columns.candidate_lists[self.row]]
+        return [Bunsetsu(self.parse, row) for row in self.parse.candidate_lists[self.row]]
 
 
 class Document(_View):
     """One parsed text."""
 
     __slots__ = ()
+    _kind = "Document"
 
     @property
     def text(self) -> str:
-        return self.columns.tokens.texts[self.row]
+        return self.parse.tokens.texts[self.row]
 
     @property
     def sentences(self) -> list[Sentence]:
-        bounds = self.columns.tokens.document_sentences
-        return [Sentence(self.columns, row) for row in range(bounds[self.row], bounds[self.row + 1])]
+        return [Sentence(self.parse, row) for row in self.sentence_rows]
+
+    @property
+    def sentence_rows(self) -> range:
+        """Where its sentences lie in the batch."""
+        return range(*self.parse.tokens.document_sentences[self.row : self.row + 2].tolist())
+
+    @property
+    def bunsetsu_rows(self) -> range:
+        bounds, sentences = self.parse.sentence_chunks, self.sentence_rows
+        return range(bounds[sentences.start], bounds[sentences.stop])
+
+    def alone(self) -> "Document":
+        """The same document, in a parse that holds no other text."""
+        if len(self.parse.tokens.texts) == 1:
+            return self
+        return Document(self.parse.take(np.array(self.sentence_rows, int), range(self.row, self.row + 1)), 0)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Document, (self.alone().parse, 0)

@@ -45,9 +45,9 @@ def _resolver():
 def check(form, data):
     """The first three bytes choose the options, the encoding and the compression; the rest is the file."""
     from iida_cache import InputError
-    from iida_cache.formats.input import Input, Reading
+    from iida_cache.api.resolver import resolve_batch
+    from iida_cache.formats.input_file import InputFile, ReadOptions
     from iida_cache.formats.reading import Failures, read
-    from iida_cache.resolvers.resolver import resolve_batch
 
     option, saved, packed = data[:3].ljust(3, b"\0")
     data = data[3:]
@@ -56,8 +56,8 @@ def check(form, data):
     if packed > 200:
         data = gzip.compress(data)[: None if packed % 2 else -9]
     errors = []
-    reading = Reading(**{"form": form, **_OPTIONS[option % len(_OPTIONS)]})
-    for record in read(Input.of(data, "a", reading), Failures(errors.append)):
+    reading = ReadOptions(**{"form": form, **_OPTIONS[option % len(_OPTIONS)]})
+    for record in read(InputFile.of(data, "a", reading), Failures(errors.append)):
         assert isinstance(record.text, str)
         if record.source:  # sentences and trees from a file must not break the stages after the reader
             assert resolve_batch(_resolver(), [record.source])[0].text == record.text

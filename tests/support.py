@@ -12,16 +12,17 @@ from itertools import product
 
 import numpy as np
 
+from iida_cache.corpora.aligned import AlignedGold, DescribedGold, gold_parse
 from iida_cache.corpora.annotation import AnnotatedChunk, AnnotatedPhrase, AnnotatedSentence, Link, assemble
-from iida_cache.corpora.overlay import gold_view
 from iida_cache.document import Bunsetsu
-from iida_cache.extractors.clauses import Clauses
+from iida_cache.extractors.bunsetsu import BunsetsuAttributes, Knowledge
 from iida_cache.extractors.lexicon import Lexicon
 from iida_cache.extractors.pairs import Pairs
-from iida_cache.extractors.phrases import Knowledge, describe
+from iida_cache.extractors.predicates import PredicateAttributes
 from iida_cache.extractors.preference import Preferences
-from iida_cache.linear.features import Attributes, FeatureSet
-from iida_cache.linear.scorer import Scorer
+from iida_cache.frontend.source import Source
+from iida_cache.scoring.features import Attributes, FeatureSet
+from iida_cache.scoring.scorer import Scorer
 from iida_cache.training.features import FeatureFiles
 
 EXAMPLE = "花子は駅前で傘を買った。電車の中に忘れてしまった。"
@@ -93,35 +94,43 @@ def knowledge(preferences=None):
     return Knowledge(Lexicon(FeatureFiles().read("lexicon")), preferences or Preferences.empty())
 
 
+def aligned(*golds):
+    return AlignedGold(gold_parse(golds), golds)
+
+
+def described(model, *texts):
+    """The attributes of the predicates, and through them of the bunsetsu, as the model parses the texts."""
+    return PredicateAttributes(BunsetsuAttributes(model.frontend([*map(Source, texts)]), model.knowledge))
+
+
 class Parsed:
     """One annotated document with its gold tree. A bunsetsu or predicate is named by how its text starts."""
 
     def __init__(self, *lines, preferences=None):
-        self.overlay = gold_view([gold(*lines)])
-        self.columns = self.overlay.columns
-        self.phrases = describe(self.columns, knowledge(preferences))
-        self.clauses = Clauses.of(self.phrases)
-        self.texts = [Bunsetsu(self.columns, row).text for row in range(len(self.columns.chunks))]
+        golds = [gold(*lines)]
+        self.aligned = DescribedGold(gold_parse(golds), golds, knowledge(preferences))
+        self.parse, self.bunsetsu, self.predicates = self.aligned.parse, self.aligned.bunsetsu, self.aligned.pred
+        self.texts = [Bunsetsu(self.parse, row).text for row in range(len(self.parse.chunks))]
 
     def row(self, start):
         (row,) = (row for row, text in enumerate(self.texts) if text.startswith(start))
         return row
 
     def predicate(self, start):
-        return self.columns.predicates.chunk.tolist().index(self.row(start))
+        return self.parse.predicates.chunk.tolist().index(self.row(start))
 
     def marked(self, attribute):
-        return [text for text, value in zip(self.texts, getattr(self.phrases, attribute), strict=True) if value]
+        return [text for text, value in zip(self.texts, getattr(self.bunsetsu, attribute), strict=True) if value]
 
     def np(self, attribute, start):
-        return getattr(self.phrases, attribute)[..., self.row(start)].tolist()
+        return getattr(self.bunsetsu, attribute)[..., self.row(start)].tolist()
 
     def pred(self, attribute, start):
-        return getattr(self.clauses, attribute)[..., self.predicate(start)].tolist()
+        return getattr(self.predicates, attribute)[..., self.predicate(start)].tolist()
 
     def pairs(self, predicate, *candidates):
         rows = np.array([*map(self.row, candidates)])
-        return Pairs(self.clauses, np.full_like(rows, self.predicate(predicate)), rows)
+        return Pairs(self.predicates, np.full_like(rows, self.predicate(predicate)), rows)
 
     def pair(self, attribute, predicate, candidate):
         return getattr(self.pairs(predicate, candidate), attribute)[..., 0].tolist()

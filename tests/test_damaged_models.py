@@ -13,7 +13,7 @@ import pytest
 import iida_cache
 from iida_cache import ModelError
 from iida_cache.cli import main
-from iida_cache.linear.folder import read_folder
+from iida_cache.model_folder import read_folder
 from tests.forging import forge
 from tests.support import EXAMPLE
 
@@ -108,7 +108,7 @@ def test_a_manifest_that_cannot_be_used(copy, edit):
 def limited(code, folder):
     """What the code prints. Should it read or copy without end, it fails and spares the machine."""
     prelude = (
-        "import resource as r, sys; from pathlib import Path; from iida_cache.linear.folder import *;"
+        "import resource as r, sys; from pathlib import Path; from iida_cache.model_folder import *;"
         "r.setrlimit(r.RLIMIT_AS, (1 << 30,) * 2); r.setrlimit(r.RLIMIT_FSIZE, (1 << 24,) * 2);"
         "folder = Path(sys.argv[1]);"
     )

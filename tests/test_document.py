@@ -1,8 +1,10 @@
+import pickle
+
 from tests.support import Parsed
 
 
 def document():
-    return Parsed("雨だ。", "山田さんには>見えた 虹が 見えた。{ガ:虹}").columns.documents()[0]
+    return Parsed("雨だ。", "山田さんには>見えた 虹が 見えた。{ガ:虹}").parse.documents()[0]
 
 
 def test_sentences():
@@ -33,3 +35,21 @@ def test_views_of_one_thing_are_equal_and_hashable():
     one = document()
     assert len({*one.sentences[1].bunsetsu, *one.sentences[1].candidates}) == 3
     assert one.sentences[0] != document().sentences[0]
+
+
+def outline(document):
+    return [
+        (sentence.index, each.text, each.noun_phrase, each.head and each.head.span, [one.pos for one in each.tokens])
+        for sentence in document.sentences
+        for each in sentence.bunsetsu
+    ]
+
+
+def test_a_pickled_document_takes_only_its_own_text_along(resolve):
+    _, analysis, _ = resolve.pipe(["秘密の話だ。", "猫（三歳）が魚を食べた。\nすぐに寝た。", "別の話だ。"], trace=True)
+    data = pickle.dumps(analysis)
+    copy = pickle.loads(data)
+    assert "秘密".encode() not in data
+    assert (copy, outline(copy.document)) == (analysis, outline(analysis.document))
+    assert [[each.text for each in cached] for cached in copy.trace] == [[], ["猫（三歳）が", "魚を", "三歳"]]
+    assert copy.trace[1][0] in copy.document.sentences[0].bunsetsu

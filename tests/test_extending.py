@@ -6,8 +6,8 @@ import shutil
 from pathlib import Path
 
 import iida_cache
-from iida_cache.extractors import phrases
-from iida_cache.linear.features import attribute
+from iida_cache.extractors import bunsetsu
+from iida_cache.scoring.features import attribute
 from tests.support import EXAMPLE, Parsed, assert_well_formed
 
 GUIDE = (Path(__file__).parents[1] / "docs" / "extending.md").read_text(encoding="utf-8")
@@ -25,11 +25,11 @@ def test_the_policy(capsys):
 
 
 def test_the_feature(cli, tiny_corpus, monkeypatch):
-    exec(ATTRIBUTE, namespace := dict(vars(phrases)))
-    for name, value in vars(namespace["Phrases"]).items():
+    exec(ATTRIBUTE, namespace := dict(vars(bunsetsu)))
+    for name, value in vars(namespace["BunsetsuAttributes"]).items():
         if isinstance(value, attribute):
-            monkeypatch.setattr(phrases.Phrases, name, value, raising=False)
-    assert Parsed("傘を 予算案を 新予算案を").phrases.phrase_length.tolist() == [0, 1, 2]
+            monkeypatch.setattr(bunsetsu.BunsetsuAttributes, name, value, raising=False)
+    assert Parsed("傘を 予算案を 新予算案を").bunsetsu.phrase_length.tolist() == [0, 1, 2]
 
     path = Path(FEATURES.splitlines()[0].removeprefix("# "))
     path.parent.mkdir()

@@ -10,7 +10,7 @@ import pytest
 pytest.importorskip("onnxruntime")
 
 import iida_cache
-from iida_cache.linear.folder import shipped
+from iida_cache.model_folder import shipped
 from iida_cache.neural import extras
 from iida_cache.resolvers.model import Model
 from tests.support import EXAMPLE

@@ -53,12 +53,12 @@ def test_resolving_sends_no_telemetry(python):
 def test_nor_does_a_worker(python):
     pytest.importorskip("onnxruntime")
     runtime = pickle.dumps(Model.open("neural").slots.runtime)
-    assert python("import pickle; pickle.load(sys.stdin.buffer).rank({})", runtime) == TOLD
+    assert python("import pickle; pickle.load(sys.stdin.buffer).states(None, None)", runtime) == TOLD
 
 
 def test_nor_does_exporting(python):
     pytest.importorskip("torch")
-    code = "import torch; from iida_cache.neural.export import _graph; "
+    code = "import torch; from iida_cache.training.neural.export import _graph; "
     assert python(code + "_graph(torch.nn.Linear(2, 2), {'x': torch.zeros(1, 2)}, ['MatMul'])") == TOLD
 
 

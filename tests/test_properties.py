@@ -8,11 +8,9 @@ from hypothesis import strategies as st
 
 from iida_cache import Resolver
 from iida_cache.cache import walk
-from iida_cache.extractors.phrases import describe
 from iida_cache.frontend import parser, tagger
-from iida_cache.frontend.mecab import Source
 from iida_cache.resolvers.model import KINDS
-from tests.support import assert_well_formed, result
+from tests.support import assert_well_formed, described, result
 
 PIECES = """花子は 山田さんが 私は 犬も 傘を 電車に 駅の 本について 彼と 買った 忘れてしまった 走って
     食べさせられた 提出する 静かだ 学生です 赤い 行くのが ください という しかし、 そして お 3.5 ﾊﾟﾝ ﾞ
@@ -82,10 +80,9 @@ def test_later_sentences_do_not_change_earlier_results(model, earlier, later, ca
     assert [each for each in long.predicates if each.sentence < len(short.sentences)] == short.predicates
 
 
-def test_a_long_document_spans_several_blocks(model, resolver):
+def test_a_long_document_is_scored_in_several_groups(model, resolver):
     text = STORY * 150
-    describe(columns := model.frontend([Source(text)]), model.knowledge)
-    assert len([*walk.walk(model.policy(), columns)]) > 1
+    assert len([*walk.Walk(model.policy(), described(model, text))]) > 1
     analysis, opening = resolver(text), resolver(STORY * 9)
     assert_well_formed(analysis, text)
     assert len(analysis.sentences) == 5 * 150
@@ -94,8 +91,8 @@ def test_a_long_document_spans_several_blocks(model, resolver):
 
 
 @pytest.mark.parametrize("size", [1, 7, 50])
-def test_results_do_not_depend_on_the_size_of_blocks(resolver, monkeypatch, size):
+def test_results_do_not_depend_on_the_rows_scored_at_once(resolver, monkeypatch, size):
     expected = result(resolver(STORY * 3))
     for module in (walk, parser, tagger):
-        monkeypatch.setattr(module, "BLOCK", size)
+        monkeypatch.setattr(module, "ROWS_AT_ONCE", size)
     assert result(resolver(STORY * 3)) == expected

@@ -1,1 +1,3 @@
-"""Which earlier candidates to keep. One policy a file, behind the protocol in `policy`."""
+"""Cache policies, one a file: each decides which noun phrases of earlier sentences stay candidates for a zero
+pronoun.
+"""

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from iida_cache.document import Bunsetsu, Sentence
+from iida_cache.cache.policy import DescribedSentence
+from iida_cache.document import Bunsetsu
 
 
 class All:
@@ -14,8 +15,8 @@ class All:
     def start(self) -> "All":
         return type(self)()
 
-    def candidates(self, sentence: Sentence) -> list[Bunsetsu]:
+    def candidates(self, sentence: DescribedSentence) -> list[Bunsetsu]:
         return self.kept
 
-    def update(self, sentence: Sentence, answers: Sequence[Bunsetsu]) -> None:
+    def update(self, sentence: DescribedSentence, answers: Sequence[Bunsetsu]) -> None:
         self.kept += sentence.candidates

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from iida_cache.cache.all import All
-from iida_cache.document import Bunsetsu, Sentence
-from iida_cache.extractors.phrases import Phrases
+from iida_cache.cache.policy import DescribedSentence
+from iida_cache.document import Bunsetsu
 
 
 class Centering(All):
-    def update(self, sentence: Sentence, answers: Sequence[Bunsetsu]) -> None:
-        phrases = Phrases.of(sentence.columns)
-        self.kept += [each for each in sentence.candidates if phrases.topic[each.row] or phrases.is_subject[each.row]]
+    def update(self, sentence: DescribedSentence, answers: Sequence[Bunsetsu]) -> None:
+        bunsetsu = sentence.attributes
+        self.kept += [each for each in sentence.candidates if bunsetsu.topic[each.row] or bunsetsu.is_subject[each.row]]

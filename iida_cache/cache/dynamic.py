@@ -1,16 +1,19 @@
 """The dynamic cache (Iida et al. 2009, §4.1): the N best of the cache and the last sentence."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Self
 
-from iida_cache.cache.salience import Ranker
-from iida_cache.document import Bunsetsu, Columns, Sentence
+from iida_cache.cache.policy import BoundedCache, DescribedSentence
+from iida_cache.cache.salience import FAR, SalienceRanker
+from iida_cache.document import Bunsetsu
+from iida_cache.extractors.bunsetsu import BunsetsuAttributes
+from iida_cache.extractors.gaps import MAX_CHAIN
 
 
-class Dynamic:
+class Dynamic(BoundedCache):
     """With `zar`, it also takes in the results of zero-anaphora resolution."""
 
-    def __init__(self, size: int, ranker: Ranker, *, zar: bool = False) -> None:
+    def __init__(self, size: int, ranker: SalienceRanker, *, zar: bool = False) -> None:
         self.size, self.ranker, self.needs_answers = size, ranker, zar
         # For each key: the bunsetsu, the sentence where it was last salient, and how many zeros referred to it.
         self.slots: dict[int, tuple[int, int, int]] = {}
@@ -19,14 +22,15 @@ class Dynamic:
     def start(self) -> Self:
         return type(self)(self.size, self.ranker, zar=self.needs_answers)
 
-    def keys(self, columns: Columns) -> Sequence[int]:
+    @staticmethod
+    def keys(bunsetsu: BunsetsuAttributes) -> list[int]:
         """For each bunsetsu, the key of its slot. Every mention has its own."""
-        return range(len(columns.chunks))
+        return bunsetsu.offset.tolist()
 
-    def candidates(self, sentence: Sentence) -> list[Bunsetsu]:
-        columns = sentence.columns
+    def candidates(self, sentence: DescribedSentence) -> list[Bunsetsu]:
+        parse = sentence.parse
         if len(self.slots) > self.size:
-            scores = self.ranker.salience(columns).scores(sentence.row, self.slots.values())
+            scores = sentence.attributes.once(self.ranker.salience).scores(sentence.row, self.slots.values())
             least = sorted(scores)[-self.size]
             evicted = [key for key, score in zip(self.slots, scores, strict=True) if score < least]
             if extra := len(scores) - len(evicted) - self.size:
@@ -36,17 +40,25 @@ class Dynamic:
             for key in evicted:
                 del self.slots[key]
         old = self._views
-        self._views = {row: old[row] if row in old else Bunsetsu(columns, row) for row, _, _ in self.slots.values()}
+        self._views = {row: old[row] if row in old else Bunsetsu(parse, row) for row, _, _ in self.slots.values()}
         return [*self._views.values()]
 
-    def update(self, sentence: Sentence, answers: Sequence[Bunsetsu]) -> None:
-        columns, now, slots = sentence.columns, sentence.row, self.slots
-        keys = self.keys(columns)
-        for row in columns.candidate_lists[now]:
+    def update(self, sentence: DescribedSentence, answers: Sequence[Bunsetsu]) -> None:
+        parse, now, slots = sentence.parse, sentence.row, self.slots
+        keys = sentence.attributes.once(self.keys)
+        for row in parse.candidate_lists[now]:
             key = keys[row]
             slots[key] = row, now, slots[key][2] if key in slots else 0
         if self.needs_answers:
             self.update_salience_info([keys[answer.row] for answer in answers], now)
+
+    def held(self) -> list[int]:
+        return [row for row, _, _ in self.slots.values()]
+
+    def renumber(self, rows: Mapping[int, int], before: int, after: int) -> None:
+        self._views = {}
+        for key, (row, seen, zeros) in self.slots.items():
+            self.slots[key] = rows[row], after - min(before - seen, FAR), min(zeros, MAX_CHAIN)
 
     def update_salience_info(self, keys: list[int], now: int) -> None:
         """An antecedent counts as having appeared again, in the sentence of its zero."""

@@ -6,22 +6,21 @@ from functools import cached_property
 
 import numpy as np
 
-from iida_cache.document import Array, Columns
+from iida_cache.arrays import Array, changes
 from iida_cache.errors import ModelError
-from iida_cache.extractors.gaps import MAX_CHAIN, Gaps, connectives_at
+from iida_cache.extractors.bunsetsu import MAX_CONNECTIVES, BunsetsuAttributes
+from iida_cache.extractors.gaps import MAX_CHAIN, GapAttributes, connectives_at
 from iida_cache.extractors.pairs import sentence_distance
-from iida_cache.extractors.phrases import MAX_CONNECTIVES, Phrases
-from iida_cache.linear.arrays import changes
-from iida_cache.linear.features import FeatureSet
-from iida_cache.linear.scorer import BLOCK, Scorer
+from iida_cache.scoring.features import FeatureSet
+from iida_cache.scoring.scorer import ROWS_AT_ONCE, Scorer
 
-_FAR = 15
-_STEPS = sentence_distance(np.arange(1, _FAR + 1))
+FAR = 15  # sentences; greater distances score the same
+_STEPS = sentence_distance(np.arange(1, FAR + 1))
 _DISTANCES = 1 + np.flatnonzero(changes(_STEPS))  # one distance for each step
 
 
 @dataclass(eq=False)
-class Ranker:
+class SalienceRanker:
     """A Ranking SVM over Table 1. Its score has four terms: the candidate's, its distance's, CONN's and CHAIN_NUM's."""
 
     scorer: Scorer
@@ -41,27 +40,25 @@ class Ranker:
         split = [FeatureSet([each for each in rest if ("gap." in each) == varies], []) for varies in (False, True)]
         return [replace(self.scorer, features=each) for each in (*split, *alone)]
 
-    def salience(self, columns: Columns) -> "Salience":
-        if self not in columns.derived:
-            columns.derived[self] = Salience(self, Phrases.of(columns))
-        return columns.derived[self]
+    def salience(self, bunsetsu: BunsetsuAttributes) -> "Salience":
+        return Salience(self, bunsetsu)
 
 
 class Salience:
     """One batch's tables."""
 
-    def __init__(self, ranker: Ranker, phrases: Phrases) -> None:
+    def __init__(self, ranker: SalienceRanker, bunsetsu: BunsetsuAttributes) -> None:
         own, distance, conn, chain = ranker.terms
-        candidates, at = phrases.columns.candidates, connectives_at(phrases)
+        candidates, at = bunsetsu.parse.candidates, connectives_at(bunsetsu)
 
         def table(scorer: Scorer, rows: Array, values: Array) -> Array:
             """A term reads only its own attributes, so rows and values can stand in for all of a gap's fields."""
             found = np.zeros((len(rows), len(values)))
-            for start in range(0, len(rows) if scorer.features.templates else 0, BLOCK):
-                part = rows[start : start + BLOCK]
+            for start in range(0, len(rows) if scorer.features.templates else 0, ROWS_AT_ONCE):
+                part = rows[start : start + ROWS_AT_ONCE]
                 row, value = part.repeat(len(values)), np.tile(values, len(part))
-                gaps = Gaps(phrases, row, row, value, value, np.minimum(value, at.take(row, mode="clip")))
-                found[start : start + BLOCK] = scorer(gaps.roles()).reshape(-1, len(values))
+                gaps = GapAttributes(bunsetsu, row, row, value, value, np.minimum(value, at.take(row, mode="clip")))
+                found[start : start + ROWS_AT_ONCE] = scorer(gaps.roles()).reshape(-1, len(values))
             return found
 
         scores = table(own, candidates, _DISTANCES[:1]) + table(distance, candidates, _DISTANCES)
@@ -70,9 +67,9 @@ class Salience:
         self._chain = table(chain, np.arange(1), np.arange(MAX_CHAIN + 1))[0].tolist()
         # Lists as long as any count can get, since a lookup costs less than a test.
         self._chain += self._chain[-1:] * len(at)
-        self._upto, self._after = at.tolist(), phrases.connectives_before[1:].tolist()
-        self._column = (sentence_distance(np.arange(len(at) + 1)) - 1).tolist()
-        self._nearest = np.minimum(np.arange(phrases.connectives_before[-1] + 1), MAX_CONNECTIVES).tolist()
+        self._upto, self._after = at.tolist(), bunsetsu.connectives_before[1:].tolist()
+        self._column = (sentence_distance(np.arange(len(at) + FAR + 1)) - 1).tolist()
+        self._nearest = np.minimum(np.arange(bunsetsu.connectives_before[-1] + 1), MAX_CONNECTIVES).tolist()
         self._has_conn = bool(conn.features.templates)
 
     def scores(self, sentence: int, slots: Iterable[tuple[int, int, int]]) -> list[float]:

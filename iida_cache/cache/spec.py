@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from iida_cache.cache.all import All
 from iida_cache.cache.centering import Centering
 from iida_cache.cache.dynamic import Dynamic
-from iida_cache.cache.entity import Entity
+from iida_cache.cache.entity import EntityCache
 from iida_cache.cache.policy import CachePolicy
-from iida_cache.cache.salience import Ranker
+from iida_cache.cache.salience import SalienceRanker
 from iida_cache.cache.sentences import LastSentences
 from iida_cache.cache.static import Static
 from iida_cache.errors import ModelError, UsageError
 
-LEARNED: dict[str, type[Dynamic]] = {"static": Static, "dynamic": Dynamic, "entity": Entity}
+LEARNED: dict[str, type[Dynamic]] = {"static": Static, "dynamic": Dynamic, "entity": EntityCache}
 USAGE = "all, centering, sentences:S, static:N, dynamic:N or entity:N"
 _UNSIZED: dict[str, type[All]] = {"all": All, "centering": Centering}
 _OPTIONS = {"zar": ("none", "own", "gold"), "label": ("next", "later")}
@@ -50,7 +50,7 @@ class CacheSpec:
             return None
         return self.name + "-zar" * (self.zar != "none") + "-later" * (self.label == "later")
 
-    def build(self, rankers: Mapping[str, Ranker]) -> CachePolicy:
+    def build(self, rankers: Mapping[str, SalienceRanker]) -> CachePolicy:
         if self.ranker is None:
             return _UNSIZED[self.name]() if self.name in _UNSIZED else LastSentences(self.size)
         if self.ranker not in rankers:

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 import typer
 
-from iida_cache.formats.terminal import one_line
+from iida_cache.terminal import one_line
 
 _QUIET_SECONDS = 2  # short jobs show no progress
 _LOG_SECONDS = 15

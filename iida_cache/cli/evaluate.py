@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from iida_cache.analysis import Case
+from iida_cache.arguments import Case
 from iida_cache.cli.console import counter
 from iida_cache.cli.options import CacheOption, MinScoreOption, ModelOption, ParserOption, UserDicOption
 from iida_cache.errors import CorpusError, UsageError

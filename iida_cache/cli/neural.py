@@ -66,8 +66,8 @@ def prepare(
     _require("neural")
     from iida_cache.corpora.corpus import open_corpus
     from iida_cache.corpora.raw import raw_path
-    from iida_cache.neural.preparation import Preparer
-    from iida_cache.neural.prepared import KIND, check_output
+    from iida_cache.training.neural.preparation import Preparer
+    from iida_cache.training.neural.prepared import KIND, check_output
 
     _refuse_inputs(output, encoder, base, *teacher or ())
     if not corpora and not raw:
@@ -146,8 +146,8 @@ def export(
     """Convert a one-pass model to ONNX, and calibrate its scores on the dev splits of some corpora."""
     _require("neural", "onnx", "export")
     from iida_cache.corpora.corpus import open_corpus
-    from iida_cache.neural.export import exported
-    from iida_cache.neural.prepared import check_output
+    from iida_cache.training.neural.export import exported
+    from iida_cache.training.neural.prepared import check_output
 
     _refuse_inputs(output, checkpoint)
     log, opened = stage_log(), [open_corpus(name) for name in corpora or ()]
@@ -171,13 +171,13 @@ def _train(
     changes: dict[str, Any],
 ) -> None:
     _require("neural")
-    from iida_cache.neural.recipes import preset
+    from iida_cache.training.neural.hyperparameters import preset
 
     recipe, log = preset(name, objective, **changes), stage_log()
     _refuse_inputs(output, data, start)
-    from iida_cache.neural.inputs import Context
-    from iida_cache.neural.prepared import Prepared, pretrained_of
-    from iida_cache.neural.runs import Run, state_of
+    from iida_cache.neural.konno2021.inputs import Context
+    from iida_cache.training.neural.prepared import Prepared, pretrained_of
+    from iida_cache.training.neural.runs import Run, state_of
 
     run = Run(
         Prepared.open(data), str(objective), recipe, pretrained_of(start) if start else None, Context(context), log

@@ -11,19 +11,20 @@ from typing import Annotated, Any
 import typer
 
 import iida_cache
-from iida_cache.analysis import Case
+from iida_cache.arguments import Case
 from iida_cache.cli.console import complain, counter, quiet_endings
 from iida_cache.cli.options import CacheOption, MinScoreOption, ModelOption, ParserOption, UserDicOption
 from iida_cache.errors import IidaCacheError, InputError, UsageError
 from iida_cache.formats import registry
-from iida_cache.formats.files import InputFiles
-from iida_cache.formats.input import STANDARD_INPUT, Input, Reading
-from iida_cache.formats.output import open_results
+from iida_cache.formats.input_file import STANDARD_INPUT, InputFile, ReadOptions
 from iida_cache.formats.reading import Failures, check, read, read_files
 from iida_cache.formats.records import REFUSED, Record
-from iida_cache.formats.run import run
+from iida_cache.jobs.inputs import InputFiles
+from iida_cache.jobs.output import open_results
+from iida_cache.jobs.run import run
 from iida_cache.resolvers.model import DEFAULT_MODEL, folder_of
-from iida_cache.resolvers.parallel import count_jobs
+from iida_cache.version import __version__
+from iida_cache.workers.parallel import count_jobs
 
 
 def _option(panel: str, *names: str, metavar: str | None = None, help: str) -> Any:
@@ -93,7 +94,9 @@ def resolve(
     output = None if output in (Path("-"), Path("/dev/stdout")) else output
     separator = "\t" if separator in ("tab", r"\t") else separator
     target, failures = registry.output_form(output, target), Failures(complain)
-    reading = Reading(source, encoding, column, separator, not no_header, lines, unwrap, lines and target == "restored")
+    reading = ReadOptions(
+        source, encoding, column, separator, not no_header, lines, unwrap, lines and target == "restored"
+    )
     inputs = InputFiles(source, output, failures.file)
     records = _unless_all_failed(_records(files or [], text, reading, inputs, failures), failures)
     restoring = _restoring(target, restored, plain, author, reader, cases)
@@ -102,10 +105,11 @@ def resolve(
         raise UsageError("a cluster has its own workers, so give either -j or --scheduler")
     jobs = count_jobs(jobs)
     resolver = iida_cache.load(model, cache=cache, min_score=min_score, parser=parser, user_dic=user_dic)
-    weights = (path for name in ("model.json", "*.npz", "resolver.*") for path in folder_of(model).glob(name))
+    folders = folder_of(model), folder_of(DEFAULT_MODEL)  # a shipped model shares files with the default one
+    weights = (path for each in folders for name in ("model.json", "*.npz", "resolver.*") for path in each.glob(name))
     inputs.protect([*weights, *([user_dic.expanduser()] if user_dic else [])])
     settings = {
-        "the version": iida_cache.__version__,
+        "the version": __version__,
         "--to": target,
         "--model": _fingerprint(model, folder_of(model) / "model.json"),
         "--cache": cache,
@@ -132,7 +136,7 @@ def resolve(
 
 
 def _records(
-    files: list[str], text: str | None, reading: Reading, inputs: InputFiles, failures: Failures
+    files: list[str], text: str | None, reading: ReadOptions, inputs: InputFiles, failures: Failures
 ) -> Iterator[Record]:
     if text is not None:
         if files:
@@ -140,7 +144,7 @@ def _records(
         if reading.encoding:
             raise UsageError("--encoding does not apply to --text, only to files and standard input")
         check([STANDARD_INPUT], reading := replace(reading, form=reading.form or "text"))
-        return read(Input(STANDARD_INPUT, text, reading), failures)
+        return read(InputFile(STANDARD_INPUT, text, reading), failures)
     for name in files or [STANDARD_INPUT]:
         inputs.add(name)
     check(inputs.names, reading)

@@ -9,7 +9,7 @@ import typer
 
 from iida_cache.cli.console import stage_log
 from iida_cache.cli.options import CacheOption
-from iida_cache.linear.folder import check_writable
+from iida_cache.model_folder import check_writable
 from iida_cache.resolvers.model import DEFAULT_MODEL, KINDS
 
 

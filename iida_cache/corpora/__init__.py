@@ -1,1 +1,1 @@
-"""Annotated and raw corpora, and gold annotation laid over our own tokens."""
+"""Annotated and raw corpora: downloading them, reading and splitting them, and aligning their labels to our words."""

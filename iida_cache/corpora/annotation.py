@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from iida_cache.analysis import ArgumentType, Case, Referent
+from iida_cache.arguments import ArgumentType, Case, Referent
 from iida_cache.corpora.gold import Convention, Gold, GoldChunk, GoldPhrase, Slot
 from iida_cache.document import Span
 

@@ -14,7 +14,7 @@ from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TransferSpeedColumn
 
 from iida_cache.corpora.corpus import data_folder
-from iida_cache.corpora.sources import BY_HAND, SOURCES, Files, Source
+from iida_cache.corpora.sources import BY_HAND, SOURCES, Files, Publication
 from iida_cache.errors import CorpusError, UsageError
 from iida_cache.storage import replacing
 
@@ -62,7 +62,7 @@ def _is_there(target: Path) -> bool:
     return target.is_file() or (target.is_dir() and any(target.iterdir()))
 
 
-def _install(source: Source, target: Path, console: Console) -> None:
+def _install(source: Publication, target: Path, console: Console) -> None:
     try:
         with replacing(target) as draft:
             _fetch(source.url, draft, console)
@@ -110,7 +110,7 @@ def _fetch(url: str, archive: Path, console: Console) -> None:
         raise CorpusError(f"cannot download {url}: {cause}") from None
 
 
-def _verified(source: Source, archive: Path) -> Files:
+def _verified(source: Publication, archive: Path) -> Files:
     """The files to keep. They stay in memory until the checksum has vouched for their paths too."""
 
     def check(found: str) -> None:
@@ -131,7 +131,7 @@ def _verified(source: Source, archive: Path) -> Files:
     return files
 
 
-def _unpack(source: Source, archive: Path) -> Iterator[tuple[str, bytes]]:
+def _unpack(source: Publication, archive: Path) -> Iterator[tuple[str, bytes]]:
     if source.url.endswith(".zip"):
         with zipfile.ZipFile(archive) as zipped:
             for entry in zipped.infolist():
@@ -145,7 +145,7 @@ def _unpack(source: Source, archive: Path) -> Iterator[tuple[str, bytes]]:
                     yield path, file.read()
 
 
-def _write(source: Source, files: Files, draft: Path) -> None:
+def _write(source: Publication, files: Files, draft: Path) -> None:
     if source.texts:
         with lzma.open(draft, "wt", encoding="utf-8", newline="\n", preset=1) as records:
             for name, text in source.texts(files):

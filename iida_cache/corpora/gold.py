@@ -6,8 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from iida_cache.analysis import ArgumentType, Case, Referent
-from iida_cache.document import Array, Span
+from iida_cache.arguments import ArgumentType, Case, Referent
+from iida_cache.arrays import Array
+from iida_cache.document import Span
 
 
 class Convention(StrEnum):

@@ -13,7 +13,7 @@ from iida_cache.corpora.annotation import AnnotatedChunk, AnnotatedPhrase, Annot
 from iida_cache.corpora.gold import Gold
 from iida_cache.corpora.lines import Line, malformed, read_blocks, require_text
 from iida_cache.errors import CorpusError
-from iida_cache.formats.knp_text import PARENTHESIS, UNIT, read_word
+from iida_cache.formats.readers.knp import PARENTHESIS, UNIT, read_word
 
 _ID = re.compile(r"# S-ID: ?(\S+)")
 _VERBAL = {"動詞", "形容詞", "判定詞", "形容詞性名詞接尾辞", "形容詞性述語接尾辞", "動詞性接尾辞"}

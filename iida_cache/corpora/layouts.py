@@ -8,8 +8,8 @@ from iida_cache.corpora.gold import Gold
 from iida_cache.corpora.knp import read_knp
 from iida_cache.corpora.lines import read_lines
 from iida_cache.errors import CorpusError
-from iida_cache.formats.files import walk_files
-from iida_cache.linear.features import stable_hash
+from iida_cache.jobs.inputs import walk_files
+from iida_cache.scoring.features import stable_hash
 
 SPLITS = ("train", "dev", "test")
 

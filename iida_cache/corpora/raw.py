@@ -7,7 +7,7 @@ from pathlib import Path
 from iida_cache.corpora.corpus import data_folder
 from iida_cache.corpora.sources import BY_HAND
 from iida_cache.errors import CorpusError, InputError
-from iida_cache.formats.input import Input
+from iida_cache.formats.input_file import InputFile
 
 RAW = ("kyoto-wiki", "chat", "news", "fiction")
 
@@ -26,7 +26,7 @@ def read_raw(name: str | Path) -> Iterator[str]:
     records = ".jsonl" in path.suffixes
     try:
         with path.open("rb") as stream:
-            for number, line in Input(str(path), stream).lines():  # noqa: B007 - an error names it
+            for number, line in InputFile(str(path), stream).lines():  # noqa: B007 - an error names it
                 if line.strip():
                     yield str(json.loads(line)["text"]) if records else line + "\n"
     except InputError as error:  # training has no --encoding

@@ -12,7 +12,7 @@ _SENTENCE_END = re.compile("。(?![」』)])")
 
 
 @dataclass(frozen=True)
-class Source:
+class Publication:
     title: str
     terms: str
     url: str  # of a .tar.gz or a .zip
@@ -43,21 +43,21 @@ def _github(repository: str, commit: str) -> str:
 
 
 SOURCES = {
-    "kwdlc": Source(
+    "kwdlc": Publication(
         "Kyoto University Web Document Leads Corpus",
         "released for research; no licence is stated",
         _github("ku-nlp/KWDLC", "c6ae49d29eca4e1134c6676d682adf5ed6a25f5a"),
         ("README.md", "id/", "knp/"),
         "d61fcd8785de11b9afb27ff9229784288f62858bd28b9df1a6f8cba7411b4e42",
     ),
-    "wac": Source(
+    "wac": Publication(
         "Wikipedia Annotated Corpus, by Kyoto University",
         "CC BY-SA 4.0",
         _github("ku-nlp/WikipediaAnnotatedCorpus", "7d87af5ebb4ddb5aca5b6b99f00d66cfa239c570"),
         ("README.md", "id/", "knp/"),
         "bca8ca2b4c0a549c2cd0b9293c46c2a08509ac8b3eeb77354be38feb9f0c0d75",
     ),
-    "knbc": Source(
+    "knbc": Publication(
         "KNB Corpus 1.0, by Kyoto University and NTT, as NLTK distributes it",
         "BSD-style; see its README",
         "https://raw.githubusercontent.com/nltk/nltk_data/5db857e6f7df11eabb5e5665836db9ec8df07e28"
@@ -66,7 +66,7 @@ SOURCES = {
         "88a7822a33d16418e88b2f95084396496953a1c1087bf3e233d3e1fec3f935e8",
         checks_archive=True,
     ),
-    "chat": Source(
+    "chat": Publication(
         "RealPersonaChat, by Yamashita and others",
         "CC BY-SA 4.0; do not try to identify or impersonate the speakers",
         _github("nu-dialogue/real-persona-chat", "28d0b6b3865b29cabc26c230a2db37cdf315e937"),
@@ -74,7 +74,7 @@ SOURCES = {
         "e0b74d0ee8bab399044b9b9ea1343267dc83003f9247eacb44a75792708c2d68",
         texts=dialogues,
     ),
-    "news": Source(
+    "news": Publication(
         "Japanese Wikinews, from the Japanese-Wikinews Headline Dataset",
         "Wikinews is CC BY; this copy states no licence",
         _github("tm4roon/jawikinews-headline-dataset", "cfdf15830a6bd3f734cd4bdac3b7692e23825988"),

@@ -1,1 +1,1 @@
-"""Scores, coverage and significance."""
+"""Scoring a model against an annotated corpus."""

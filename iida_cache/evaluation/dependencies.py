@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from iida_cache.corpora.gold import Gold
-from iida_cache.document import Columns, Span
+from iida_cache.document import Parse, Span
 
 
-def dependency_counts(golds: Sequence[Gold], columns: Columns) -> tuple[int, int, int]:
+def dependency_counts(golds: Sequence[Gold], parse: Parse) -> tuple[int, int, int]:
     """Arcs that are right, wrong and missed. Roots are not counted, and neither are blanks at a bunsetsu's edges."""
     wanted = set()
     for number, gold in enumerate(golds):
@@ -15,8 +15,8 @@ def dependency_counts(golds: Sequence[Gold], columns: Columns) -> tuple[int, int
             words[phrase.chunk] += [word for word in phrase.words if gold.text[slice(*word)].strip()]
         spans = [(each[0][0], each[-1][1]) if each else (0, 0) for each in words]
         wanted |= {(number, spans[n], spans[chunk.head]) for n, chunk in enumerate(gold.chunks) if chunk.head >= 0}
-    tokens, chunks = columns.tokens, columns.chunks
+    tokens, chunks = parse.tokens, parse.chunks
     spans = list(zip(tokens.start[chunks.first].tolist(), tokens.end[chunks.stop - 1].tolist(), strict=True))
-    arcs = zip(tokens.document[chunks.first].tolist(), spans, columns.head.tolist(), strict=True)
+    arcs = zip(tokens.document[chunks.first].tolist(), spans, parse.head.tolist(), strict=True)
     found = {(number, span, spans[head]) for number, span, head in arcs if head >= 0}
     return len(found & wanted), len(found - wanted), len(wanted - found)

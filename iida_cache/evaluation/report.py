@@ -6,15 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from iida_cache.analysis import Analysis, Case
+from iida_cache.api.analysis import Analysis
+from iida_cache.api.results import analyses_of
+from iida_cache.arguments import Case
+from iida_cache.batching import batches
 from iida_cache.cache.policy import CachePolicy
 from iida_cache.cache.spec import CacheSpec
+from iida_cache.corpora.aligned import AlignedGold, gold_parse, own_parse
 from iida_cache.corpora.gold import Gold
-from iida_cache.corpora.overlay import gold_view, own_view
 from iida_cache.errors import CorpusError
 from iida_cache.evaluation.dependencies import dependency_counts
 from iida_cache.evaluation.scores import ROWS, Score, Tally, accepted_answers, phrase_answers, tally
-from iida_cache.frontend.pipeline import batches
 from iida_cache.resolvers.model import Model
 
 
@@ -59,13 +61,14 @@ def evaluate(
     policy, oracle = model.policy(cache), isinstance(cache, str) and CacheSpec.parse(cache).zar == "gold"
     counts, arcs, zeros = Tally(), np.zeros(3, int), []
     for batch in batches(golds, lambda gold: len(gold.text)):
-        view = (
-            gold_view(batch) if given == "parses" else own_view(batch, model.frontend, gold_predicates=given != "text")
-        )
-        answers = view.antecedents if oracle else None
-        analyses = model.fill(view.columns, policy, min_score=min_score, answers=answers).analyses()
+        if given == "parses":
+            parse = gold_parse(batch)
+        else:
+            parse = own_parse(batch, model.frontend, gold_predicates=given != "text")
+        answers = AlignedGold(parse, batch).antecedents if oracle else None
+        analyses = analyses_of(model.fill(parse, policy, min_score=min_score, answers=answers))
         counts.update(tally(batch, analyses, in_text=in_text))
-        arcs += dependency_counts(batch, view.columns)
+        arcs += dependency_counts(batch, parse)
         zeros += [
             zero for gold, analysis in zip(batch, analyses, strict=True) for zero in _judged_zeros(gold, analysis)
         ]

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from iida_cache.analysis import Analysis, ArgumentType, Case, Referent
+from iida_cache.api.analysis import Analysis
+from iida_cache.arguments import ArgumentType, Case, Referent
+from iida_cache.arrays import Array
+from iida_cache.corpora.aligned import AlignedGold
 from iida_cache.corpora.gold import Gold
-from iida_cache.corpora.overlay import Overlay
-from iida_cache.document import Array
 
 ROWS = {
     **{str(kind): (kind,) for kind in ArgumentType},
@@ -92,7 +93,7 @@ def _position(gold: Gold, predicate: int, filler: int | Referent) -> ArgumentTyp
     return gold.relation(predicate, filler) if min(predicate, filler) >= 0 else ArgumentType.INTRA
 
 
-def zero_f1(overlay: Overlay, filler: Array) -> float:
+def zero_f1(aligned: AlignedGold, filler: Array) -> float:
     """The zero row's F1 straight from a batch's arrays, fast enough to search thresholds with."""
-    right, counted = overlay.verdicts(filler)
-    return 200 * (right & counted).sum() / max(counted.sum() + overlay.zeros, 1)
+    right, counted = aligned.verdicts(filler)
+    return 200 * (right & counted).sum() / max(counted.sum() + aligned.zeros, 1)

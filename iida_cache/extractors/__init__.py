@@ -1,1 +1,3 @@
-"""The hand-built features, under the papers' names."""
+"""The attributes that the files in features/ name, with one class for each role: bunsetsu, predicates and their
+pairs.
+"""

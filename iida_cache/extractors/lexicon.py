@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from iida_cache.document import Array
-from iida_cache.linear.features import stable_hash
+from iida_cache.arrays import Array
+from iida_cache.scoring.features import stable_hash
 
 
 class Keys:

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from iida_cache.document import Array
-from iida_cache.extractors.clauses import Clauses
-from iida_cache.extractors.phrases import OWN_SUBJECT
+from iida_cache.arrays import Array, bucket, pick
+from iida_cache.extractors.bunsetsu import OWN_SUBJECT
+from iida_cache.extractors.predicates import PredicateAttributes
 from iida_cache.frontend.shapes import Between
-from iida_cache.linear.arrays import bucket, pick, previous
-from iida_cache.linear.features import Attributes, Roles, attribute, combine, mix
+from iida_cache.scoring.features import Attributes, Roles, attribute, combine, mix
 
 CHILD, HEAD, LEFT, RIGHT, ASIDE, EARLIER = range(6)  # values of `relation`; EARLIER + 1 is two sentences back
 _DISTANCES = (1, 2, 3, 4, 5, 7, 10, 15)
@@ -21,28 +20,28 @@ def sentence_distance(sentences: Array) -> Array:
 class Pairs(Attributes):
     """A value for each pair. The pairs of one predicate lie together."""
 
-    def __init__(self, clauses: Clauses, predicate: Array, candidate: Array) -> None:
-        self.clauses, self.phrases, self.predicate, self.candidate = clauses, clauses.phrases, predicate, candidate
-        self.chunk = clauses.chunk[predicate]
-        self.back = clauses.sentence[predicate] - self.phrases.sentence[candidate]
+    def __init__(self, pred: PredicateAttributes, predicate: Array, candidate: Array) -> None:
+        self.pred, self.bunsetsu, self.predicate, self.candidate = pred, pred.bunsetsu, predicate, candidate
+        self.chunk = pred.chunk[predicate]
+        self.back = self.bunsetsu.sentence_index[self.chunk] - self.bunsetsu.sentence_index[candidate]
 
     def __len__(self) -> int:
         return len(self.predicate)
 
     def __getitem__(self, rows: Array) -> "Pairs":
-        return type(self)(self.clauses, self.predicate[rows], self.candidate[rows])
+        return type(self)(self.pred, self.predicate[rows], self.candidate[rows])
 
     def sizes(self, predicates: Array) -> Array:
         """How many pairs each of these predicates has."""
         return self.predicate.searchsorted(predicates, "right") - self.predicate.searchsorted(predicates)
 
     def roles(self) -> Roles:
-        return {"np": (self.phrases, self.candidate), "pred": (self.clauses, self.predicate), "pair": (self, None)}
+        return {"np": (self.bunsetsu, self.candidate), "pred": (self.pred, self.predicate), "pair": (self, None)}
 
     @attribute
     def linked(self) -> Array:
         """Whether a dependency joins the two, either way."""
-        head = self.phrases.head
+        head = self.bunsetsu.head
         return (head[self.candidate] == self.chunk) | (head[self.chunk] == self.candidate)
 
     @attribute
@@ -51,7 +50,7 @@ class Pairs(Attributes):
 
     @attribute
     def _same_tree(self) -> Array:
-        segment = self.phrases.chunks.segment
+        segment = self.bunsetsu.chunks.segment
         return segment[self.candidate] == segment[self.chunk]
 
     # Table 2
@@ -75,18 +74,12 @@ class Pairs(Attributes):
 
     @attribute
     def _centres(self) -> Array:
-        """The forward-looking centre list at the predicate: the latest phrase in each of the five roles, or -1."""
-        phrases, encoded = self.phrases, self.clauses.encoded
-        if Pairs not in encoded:
-            chunk = self.clauses.chunk
-            found = np.array([previous(phrases.is_noun & (phrases.grammatical_role == r))[chunk] for r in range(5)])
-            encoded[Pairs] = np.where(found >= phrases.document_start[chunk], found, -1)
-        return encoded[Pairs].take(self.predicate, 1)
+        return self.pred.centres.take(self.predicate, 1)
 
     @attribute
     def cl_rank(self) -> Array:
         """The slot that the candidate holds in the centre list, from 1; 0 when it holds none."""
-        return (self.phrases.grammatical_role[self.candidate] + 1) * (self._centres == self.candidate).any(0)
+        return (self.bunsetsu.grammatical_role[self.candidate] + 1) * (self._centres == self.candidate).any(0)
 
     @attribute
     def cl_order(self) -> Array:
@@ -95,17 +88,17 @@ class Pairs(Attributes):
 
     @attribute
     def conn(self) -> Array:
-        before = self.phrases.connectives_before
+        before = self.bunsetsu.connectives_before
         upto = before[np.maximum(self.chunk, self.candidate)]
-        return self.phrases.connectives(upto, upto - before[np.minimum(self.chunk, self.candidate) + 1])
+        return self.bunsetsu.connectives(upto, upto - before[np.minimum(self.chunk, self.candidate) + 1])
 
     @attribute
     def _paths(self) -> tuple[Array, Array]:
         """The bunsetsu from the candidate up to the common ancestor, and from the predicate: -1 from there on."""
-        ours, theirs = self.phrases.ancestors.take(self.candidate, 1), self.phrases.ancestors.take(self.chunk, 1)
+        ours, theirs = self.bunsetsu.ancestors.take(self.candidate, 1), self.bunsetsu.ancestors.take(self.chunk, 1)
         # In a projective, head-final tree, the left one's first ancestor to reach the right one is the common one.
         lefts, right = np.where(self.np_pred, ours, theirs), np.maximum(self.candidate, self.chunk)
-        common = np.where(lefts >= right, lefts, len(self.phrases.head)).min(0) * self._same_tree
+        common = np.where(lefts >= right, lefts, len(self.bunsetsu.head)).min(0) * self._same_tree
         return np.where(ours < common, ours, -1), np.where(theirs < common, theirs, -1)
 
     def _along(self, values: Array) -> Array:
@@ -115,11 +108,11 @@ class Pairs(Attributes):
     @attribute
     def path_func(self) -> Array:
         """A bag of the function words that end each bunsetsu on the path, told apart by their side."""
-        return self._along(self.phrases.ending)
+        return self._along(self.bunsetsu.ending)
 
     @attribute
     def path_pos(self) -> Array:
-        return self._along(self.phrases.last_pos)
+        return self._along(self.bunsetsu.last_pos)
 
     # Beyond the paper: syntax
 
@@ -143,23 +136,23 @@ class Pairs(Attributes):
     @attribute
     def route(self) -> Array:
         """How the bunsetsu above the predicate end, on the way to the common ancestor."""
-        return mix(pick(self.phrases.ending, self._paths[1][1:4])).sum(0, dtype=np.uint32)
+        return mix(pick(self.bunsetsu.ending, self._paths[1][1:4])).sum(0, dtype=np.uint32)
 
     @attribute
     def blocked(self) -> Array:
         """Whether a bunsetsu on that way has a が or a は of its own."""
-        return np.bitwise_or.reduce(pick(self.phrases.filled, self._paths[1][1:4])) & OWN_SUBJECT
+        return np.bitwise_or.reduce(pick(self.bunsetsu.filled, self._paths[1][1:4])) & OWN_SUBJECT
 
     @attribute
     def arc(self) -> Array:
         """How sure the parser is of the link, or that it was the parser's second choice."""
         left, right = np.minimum(self.candidate, self.chunk), np.maximum(self.candidate, self.chunk)
-        second = self.phrases.columns.runner_up[left] == right
-        return (self.linked + 4 * second) * (1 + self.phrases.confidence[left])
+        second = self.bunsetsu.parse.runner_up[left] == right
+        return (self.linked + 4 * second) * (1 + self.bunsetsu.confidence[left])
 
     @attribute
     def _between(self) -> Between:
-        return Between(self.phrases, self.candidate, self.chunk)
+        return Between(self.bunsetsu, self.candidate, self.chunk)
 
     @attribute
     def distance(self) -> Array:
@@ -187,17 +180,17 @@ class Pairs(Attributes):
 
     @attribute
     def quoting(self) -> Array:
-        return self.phrases.in_quote[self.candidate] + 2 * self.clauses.in_quote[self.predicate]
+        return self.bunsetsu.in_quote[self.candidate] + 2 * self.pred.in_quote[self.predicate]
 
     # Beyond the paper: meaning and discourse
 
     @attribute
     def _pmi(self) -> Array:
-        return self.phrases.preferences.pmi(self.phrases.noun_row[self.candidate], self.clauses.row[self.predicate])
+        return self.bunsetsu.preferences.pmi(self.bunsetsu.noun_row[self.candidate], self.pred.row[self.predicate])
 
     @attribute
     def _fit(self) -> Array:
-        return self.phrases.preferences.fit(self.phrases.noun_row[self.candidate], self.clauses.row[self.predicate])
+        return self.bunsetsu.preferences.fit(self.bunsetsu.noun_row[self.candidate], self.pred.row[self.predicate])
 
     @attribute
     def pmi(self) -> Array:
@@ -212,22 +205,22 @@ class Pairs(Attributes):
     @attribute
     def agents(self) -> Array:
         """How many topics and subjects that can act stand in between, up to 2."""
-        sums = self.phrases.agents_before
+        sums = self.bunsetsu.agents_before
         return np.minimum(np.maximum(sums[self.chunk] - sums[self.candidate + 1], 0), 2)
 
     @attribute
     def echo(self) -> Array:
         """Whether the candidate's own predicate has the same lemma, and whether it is itself that word."""
-        lemma = self.clauses.head_bf[self.predicate]
-        same = (self.phrases.head_lemma[self.candidate] == lemma) & ~self.linked
-        return combine(same, self.phrases.head_bf[self.candidate] == lemma)
+        lemma = self.pred.head_bf[self.predicate]
+        same = (self.bunsetsu.head_lemma[self.candidate] == lemma) & ~self.linked
+        return combine(same, self.bunsetsu.head_bf[self.candidate] == lemma)
 
     @attribute
     def overt(self) -> Array:
         """The markers with which the same entity is already a child of the predicate, as bits."""
-        phrases = self.phrases
-        key = self.predicate * len(phrases.head) + phrases.first_mention[self.candidate]
+        bunsetsu = self.bunsetsu
+        key = self.predicate * len(bunsetsu.head) + bunsetsu.first_mention[self.candidate]
         group = np.unique(key, return_inverse=True)[1]
         bits = np.zeros(len(key), np.int64)
-        np.bitwise_or.at(bits, group[self.linked], 1 << phrases.marker[self.candidate[self.linked]])
+        np.bitwise_or.at(bits, group[self.linked], 1 << bunsetsu.marker[self.candidate[self.linked]])
         return bits[group] * ~self.linked

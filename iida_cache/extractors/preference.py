@@ -4,11 +4,11 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from iida_cache.analysis import Case
-from iida_cache.document import Array
+from iida_cache.arguments import Case
+from iida_cache.arrays import Array
 from iida_cache.extractors.lexicon import Keys
-from iida_cache.linear.features import combine, mix
-from iida_cache.linear.folder import Part, check_table
+from iida_cache.model_folder import Part, check_table
+from iida_cache.scoring.features import combine, mix
 
 NOUN_COLUMNS = ("frequency", "class32", "class256", "animacy", "ga_share", "wo_share", "ni_share", "wa_share")
 PREDICATE_COLUMNS = (

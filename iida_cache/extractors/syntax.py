@@ -2,30 +2,31 @@
 
 import numpy as np
 
-from iida_cache.document import Array
-from iida_cache.extractors.phrases import MARKERS, Phrases
-from iida_cache.extractors.preference import PREDICATE_COLUMNS
+from iida_cache.arrays import Array, padded, pick
+from iida_cache.extractors.bunsetsu import MARKERS, BunsetsuAttributes
 from iida_cache.frontend import words as w
 from iida_cache.frontend.shapes import hash_runs
-from iida_cache.linear.arrays import padded, pick
-from iida_cache.linear.features import Attributes, attribute, combine, mix, stable_hash
+from iida_cache.scoring.features import Attributes, attribute, combine, mix, stable_hash
 
 _CORE = sum(1 << MARKERS.index(marker) for marker in "がをにはもと")
 
 
-class ClauseSyntax(Attributes):
+class PredicateSyntax(Attributes):
     """A value for each predicate."""
 
-    def __init__(self, phrases: Phrases) -> None:
-        self.phrases, self.predicates, self.tokens = phrases, phrases.predicates, phrases.tokens
-        chunk, token, words = phrases.predicates.chunk, phrases.predicates.token, phrases.words
-        self.chunk, self.sentence, self.head = chunk, phrases.sentence[chunk], phrases.head[chunk]
-        self.head_bf, self.pos, self.voice = words.lemma[token], words.pos[token], phrases.predicates.voice
-        self.ending, self.punctuation = phrases.ending[chunk], phrases.punctuation[chunk]
-        self.is_last, self.in_quote = phrases.is_last[chunk], phrases.in_quote[chunk]
+    def __init__(self, bunsetsu: BunsetsuAttributes) -> None:
+        self.bunsetsu, self.predicates, self.tokens = bunsetsu, bunsetsu.predicates, bunsetsu.tokens
+        chunk, token, words = bunsetsu.predicates.chunk, bunsetsu.predicates.token, bunsetsu.words
+        self.chunk, self.sentence, self.head = chunk, bunsetsu.sentence[chunk], bunsetsu.head[chunk]
+        self.head_bf, self.pos, self.voice = words.lemma[token], words.pos[token], bunsetsu.predicates.voice
+        self.ending, self.punctuation = bunsetsu.ending[chunk], bunsetsu.punctuation[chunk]
+        self.is_last, self.in_quote = bunsetsu.is_last[chunk], bunsetsu.in_quote[chunk]
         self.bias = np.zeros(len(chunk), np.uint32)
-        self.row = phrases.preferences.predicate_rows(self.frame)
-        vars(self).update(zip(PREDICATE_COLUMNS, phrases.preferences.predicates.take(self.row, 0).T, strict=True))
+        self.row = bunsetsu.preferences.predicate_rows(self.frame)
+        statistics = bunsetsu.preferences.predicates.take(self.row, 0).T  # in the order of PREDICATE_COLUMNS
+        self.frequency, self.class32, self.class256 = statistics[:3]
+        self.ga_share, self.wo_share, self.ni_share, self.to_share = statistics[3:7]
+        self.nom_animacy, self.acc_animacy, self.dat_animacy = statistics[7:]
 
     # The predicate's own words
 
@@ -33,7 +34,7 @@ class ClauseSyntax(Attributes):
     def _stop(self) -> Array:
         """Where the words that bear on the predicate end: at the next predicate, or with the bunsetsu."""
         following = padded(self.predicates.first, len(self.tokens))[1:]
-        return np.minimum(self.phrases.chunks.stop[self.chunk], following)
+        return np.minimum(self.bunsetsu.chunks.stop[self.chunk], following)
 
     @attribute
     def kind(self) -> Array:
@@ -58,7 +59,7 @@ class ClauseSyntax(Attributes):
 
     @attribute
     def pred_func(self) -> Array:
-        return hash_runs(self.phrases.function_words, self.predicates.token + 1, self._stop)
+        return hash_runs(self.bunsetsu.function_words, self.predicates.token + 1, self._stop)
 
     @attribute
     def auxiliaries(self) -> Array:
@@ -86,11 +87,11 @@ class ClauseSyntax(Attributes):
         shared = self.chunk[1:] == self.chunk[:-1]
         after, before = np.zeros((2, len(self.chunk)), bool)
         after[:-1] = before[1:] = shared
-        return before + 2 * after + 4 * (self.phrases.chunks.noun[self.chunk] > self.predicates.token)
+        return before + 2 * after + 4 * (self.bunsetsu.chunks.noun[self.chunk] > self.predicates.token)
 
     @attribute
     def _token_modality(self) -> Array:
-        return (1 << self.phrases.lexicon.modality(self.tokens.words.lemma)) & ~1
+        return (1 << self.bunsetsu.lexicon.modality(self.tokens.words.lemma)) & ~1
 
     @attribute
     def _modal_bits(self) -> Array:
@@ -98,7 +99,7 @@ class ClauseSyntax(Attributes):
         return np.bitwise_or.reduceat(padded(self._token_modality, 0), edges)[::2]
 
     def _mask(self, *names: str) -> int:
-        return self.phrases.lexicon.modality.bits(*names)
+        return self.bunsetsu.lexicon.modality.bits(*names)
 
     @attribute
     def modality(self) -> Array:
@@ -115,89 +116,89 @@ class ClauseSyntax(Attributes):
     @attribute
     def filled(self) -> Array:
         """Which of が, を, に, は, も and と its children have."""
-        return self.phrases.filled[self.chunk] & _CORE
+        return self.bunsetsu.filled[self.chunk] & _CORE
 
     @attribute
     def all_filled(self) -> Array:
-        return self.phrases.filled[self.chunk]
+        return self.bunsetsu.filled[self.chunk]
 
     @attribute
     def quotes(self) -> Array:
         """How its nearest child that is a predicate ends: と for a quotation."""
-        return pick(self.phrases.ending, self.phrases.children(self.phrases.verbal)[self.chunk])
+        return pick(self.bunsetsu.ending, self.bunsetsu.children(self.bunsetsu.verbal)[self.chunk])
 
     @attribute
     def _before(self) -> Array:
-        before = self.phrases.preceding[self.chunk]
-        return np.where(self.phrases.head[before] == self.chunk, before, -1)
+        before = self.bunsetsu.preceding[self.chunk]
+        return np.where(self.bunsetsu.head[before] == self.chunk, before, -1)
 
     @attribute
     def previous_mark(self) -> Array:
         """How the child just before it ends."""
-        return pick(self.phrases.mark, self._before)
+        return pick(self.bunsetsu.mark, self._before)
 
     @attribute
     def previous_lemma(self) -> Array:
         """That child's word: with the predicate it may be an idiom, such as 気にする."""
-        return pick(self.phrases.main_lemma, self._before)
+        return pick(self.bunsetsu.main_lemma, self._before)
 
     @attribute
     def own_topic(self) -> Array:
         """The agency of its child with は or も, from 1; 0 without one."""
-        phrases = self.phrases
-        topics = phrases.is_topic | (phrases.is_noun & (phrases.marker == MARKERS.index("も")))
-        return pick(phrases.agency + 1, phrases.children(topics)[self.chunk])
+        bunsetsu = self.bunsetsu
+        topics = bunsetsu.is_topic | (bunsetsu.is_noun & (bunsetsu.marker == MARKERS.index("も")))
+        return pick(bunsetsu.agency + 1, bunsetsu.children(topics)[self.chunk])
 
     @attribute
     def own_subject(self) -> Array:
-        return pick(self.phrases.agency + 1, self.phrases.children(self.phrases.is_subject)[self.chunk])
+        return pick(self.bunsetsu.agency + 1, self.bunsetsu.children(self.bunsetsu.is_subject)[self.chunk])
 
     @attribute
     def _arguments(self) -> Array:
         """Its children with が or は, with を and with に: (3, predicates)."""
-        phrases = self.phrases
-        marked = phrases.is_subject | phrases.is_topic, *(phrases.marker == MARKERS.index(each) for each in "をに")
-        return np.array([phrases.children(each & phrases.is_noun)[self.chunk] for each in marked])
+        bunsetsu = self.bunsetsu
+        marked = bunsetsu.is_subject | bunsetsu.is_topic, *(bunsetsu.marker == MARKERS.index(each) for each in "をに")
+        return np.array([bunsetsu.children(each & bunsetsu.is_noun)[self.chunk] for each in marked])
 
     @attribute
     def argument_lemmas(self) -> Array:
-        return combine(pick(self.phrases.head_bf, self._arguments), np.arange(3)[:, None])
+        return combine(pick(self.bunsetsu.head_bf, self._arguments), np.arange(3)[:, None])
 
     @attribute
     def argument_classes(self) -> Array:
-        return pick(self.phrases.class256, self._arguments) + np.array([[0], [256], [512]])
+        return pick(self.bunsetsu.class256, self._arguments) + np.array([[0], [256], [512]])
 
     # Its governor
 
     @attribute
     def head_noun_class(self) -> Array:
         """The lexicon's class of the noun that it modifies: こと and 予定 are never its arguments."""
-        return pick((self.phrases.noun_class + 1) * self.phrases.is_noun, self.head)
+        return pick((self.bunsetsu.noun_class + 1) * self.bunsetsu.is_noun, self.head)
 
     @attribute
     def head_lemma(self) -> Array:
-        return pick(self.phrases.main_lemma, self.head)
+        return pick(self.bunsetsu.main_lemma, self.head)
 
     @attribute
     def head_category(self) -> Array:
-        return pick(self.phrases.category, self.head)
+        return pick(self.bunsetsu.category, self.head)
 
     @attribute
     def head_mark(self) -> Array:
-        return pick(self.phrases.mark, self.head)
+        return pick(self.bunsetsu.mark, self.head)
 
     @attribute
     def head_agency(self) -> Array:
-        return pick(self.phrases.agency + self.phrases.is_noun, self.head)
+        return pick(self.bunsetsu.agency + self.bunsetsu.is_noun, self.head)
 
     @attribute
     def head_class(self) -> Array:
-        return pick(self.phrases.class256, self.head)
+        return pick(self.bunsetsu.class256, self.head)
 
     @attribute
     def governor(self) -> Array:
         """The nearest predicate above it in the tree, or -1."""
-        above = padded(self.phrases.predicate, -1)[self.phrases.ancestors[1:, self.chunk]]
+        above = padded(self.bunsetsu.predicate, -1)[self.bunsetsu.ancestors[1:, self.chunk]]
         return above[(above >= 0).argmax(0), np.arange(len(self.chunk))]
 
     @attribute
@@ -215,7 +216,7 @@ class ClauseSyntax(Attributes):
     @attribute
     def main(self) -> Array:
         """The last predicate of its segment."""
-        return self.chunk.searchsorted(self.phrases.segment_last[self.chunk], "right") - 1
+        return self.chunk.searchsorted(self.bunsetsu.segment_last[self.chunk], "right") - 1
 
     @attribute
     def main_lemma(self) -> Array:
@@ -235,4 +236,4 @@ class ClauseSyntax(Attributes):
 
     @attribute
     def depth(self) -> Array:
-        return (self.phrases.ancestors[1:4, self.chunk] < len(self.phrases.head)).sum(0)
+        return (self.bunsetsu.ancestors[1:4, self.chunk] < len(self.bunsetsu.head)).sum(0)

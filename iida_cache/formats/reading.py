@@ -9,10 +9,10 @@ from pathlib import Path
 
 from iida_cache.encoding import codec_name
 from iida_cache.errors import InputError, UsageError
-from iida_cache.formats.input import BLANK, STANDARD_INPUT, Input, Reading, unreadable
+from iida_cache.formats.input_file import BLANK, STANDARD_INPUT, InputFile, ReadOptions, unreadable
 from iida_cache.formats.records import REFUSED, TOO_LONG, Record, with_fields
 from iida_cache.formats.registry import READERS, input_form, reader
-from iida_cache.resolvers.resolver import MAX_CHARACTERS
+from iida_cache.frontend.source import MAX_CHARACTERS
 
 _JSON = re.compile(r'\{\s*"[^"]*"\s*:|\[\s*\{\s*"')
 # First lines that would give nonsense if they were read as prose.
@@ -41,7 +41,7 @@ class Failures:
         self.report(error)
 
 
-def check(names: Sequence[str], reading: Reading) -> None:
+def check(names: Sequence[str], reading: ReadOptions) -> None:
     """Refuse, before any work, what would be read as nonsense and options that would do nothing."""
     if reading.encoding:
         codec_name(reading.encoding)
@@ -59,7 +59,7 @@ def check(names: Sequence[str], reading: Reading) -> None:
         _check_options(forms, reading)
 
 
-def _check_options(forms: Collection[str], reading: Reading) -> None:
+def _check_options(forms: Collection[str], reading: ReadOptions) -> None:
     """Each option must apply to at least one of these formats."""
     for option, given, takers in (
         ("--lines", reading.lines, ["text"]),
@@ -72,7 +72,7 @@ def _check_options(forms: Collection[str], reading: Reading) -> None:
             raise UsageError(f"{option} does not apply to {' or '.join(forms)} input, only to {', '.join(takers)}")
 
 
-def read_files(names: Sequence[str], reading: Reading, failures: Failures) -> Iterator[Record]:
+def read_files(names: Sequence[str], reading: ReadOptions, failures: Failures) -> Iterator[Record]:
     """The records of each file in turn. What cannot be read is reported, and the rest goes on."""
     for name in names:
         if name == STANDARD_INPUT and not sys.stdin:
@@ -80,7 +80,7 @@ def read_files(names: Sequence[str], reading: Reading, failures: Failures) -> It
             continue
         try:
             with nullcontext(sys.stdin.buffer) if name == STANDARD_INPUT else Path(name).open("rb") as stream:
-                for record in read(Input(name, stream, reading), failures):
+                for record in read(InputFile(name, stream, reading), failures):
                     if len(names) > 1 and record.line:  # ids and line numbers repeat from file to file
                         record = replace(record, fields=with_fields({"file": name}, record.fields))
                     yield record
@@ -88,7 +88,7 @@ def read_files(names: Sequence[str], reading: Reading, failures: Failures) -> It
             failures.file(unreadable(error, name))
 
 
-def read(file: Input, failures: Failures) -> Iterator[Record]:
+def read(file: InputFile, failures: Failures) -> Iterator[Record]:
     """A reader yields the error of a bad record, and raises one that ends the file."""
     try:
         for item in reader(file.reading.form or _form(file))(file):
@@ -108,7 +108,7 @@ def read(file: Input, failures: Failures) -> Iterator[Record]:
         failures.file(error)
 
 
-def _form(file: Input) -> str:
+def _form(file: InputFile) -> str:
     """By the extension; where that says no more than "text", by the first line."""
     if (form := input_form(file.name)) and form != "text":
         return form

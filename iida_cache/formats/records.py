@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from iida_cache.frontend.mecab import Source
-from iida_cache.resolvers.resolver import MAX_CHARACTERS
+from iida_cache.frontend.source import MAX_CHARACTERS, Source
 
 TOO_LONG = f"the document has more than {MAX_CHARACTERS:,} characters"
 

@@ -1,32 +1,43 @@
-"""The formats by name and by extension. Each is imported only when it is used."""
+"""The formats by name and by extension. A new reader or writer is listed here."""
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from pkgutil import resolve_name
+from typing import TypeVar
 
 from iida_cache.errors import InputError, UsageError
-from iida_cache.formats.input import Input
+from iida_cache.formats.input_file import InputFile
+from iida_cache.formats.readers import delimited, jsonl, knp, lattice, text
 from iida_cache.formats.records import Record
 from iida_cache.formats.stream import COMPRESSIONS
-from iida_cache.formats.writer import Writer
+from iida_cache.formats.writers.base import Writer
+from iida_cache.formats.writers.csv import CsvWriter
+from iida_cache.formats.writers.html import HtmlWriter
+from iida_cache.formats.writers.jsonl import JsonlWriter
+from iida_cache.formats.writers.knp import KnpWriter
+from iida_cache.formats.writers.restored import RestoredWriter
+from iida_cache.formats.writers.syncha import SynchaWriter
+from iida_cache.formats.writers.table import TableWriter
 
-READERS = {
-    "text": "text:read",
-    "jsonl": "jsonl:read",
-    "csv": "delimited:read_csv",
-    "tsv": "delimited:read_tsv",
-    "knp": "knp_text:read",
-    "cabocha": "lattice:read_cabocha",
-    "ntc": "lattice:read_ntc",
+_T = TypeVar("_T")
+Reader = Callable[[InputFile], Iterator[Record | InputError]]
+
+READERS: dict[str, Reader] = {
+    "text": text.read,
+    "jsonl": jsonl.read,
+    "csv": delimited.read_csv,
+    "tsv": delimited.read_tsv,
+    "knp": knp.read,
+    "cabocha": lattice.read_cabocha,
+    "ntc": lattice.read_ntc,
 }
-WRITERS = {
-    "table": "table:TableWriter",
-    "jsonl": "jsonl:JsonlWriter",
-    "restored": "restored:RestoredWriter",
-    "html": "html:HtmlWriter",
-    "csv": "csv:CsvWriter",
-    "knp": "knp:KnpWriter",
-    "syncha": "syncha:SynchaWriter",
+WRITERS: dict[str, type[Writer]] = {
+    "table": TableWriter,
+    "jsonl": JsonlWriter,
+    "restored": RestoredWriter,
+    "html": HtmlWriter,
+    "csv": CsvWriter,
+    "knp": KnpWriter,
+    "syncha": SynchaWriter,
 }
 _ALIASES = {"txt": "text", "md": "text", "ndjson": "jsonl", "json": "jsonl", "cab": "cabocha", "htm": "html"}
 _PLAIN = ("", ".txt", ".text", ".md", ".log", ".out")  # a table may be written under these
@@ -46,12 +57,12 @@ def input_form(path: str | Path) -> str | None:
     return "cabocha" if form == "syncha" else form
 
 
-def reader(form: str) -> Callable[[Input], Iterator[Record | InputError]]:
-    return resolve_name(f"{__package__}.{_look_up(READERS, form)}")
+def reader(form: str) -> Reader:
+    return _look_up(READERS, form)
 
 
 def writer(form: str) -> type[Writer]:
-    return resolve_name(f"{__package__}.{_look_up(WRITERS, form)}")
+    return _look_up(WRITERS, form)
 
 
 def output_form(path: Path | None, given: str | None) -> str:
@@ -69,7 +80,7 @@ def _extension(path: str | Path) -> str:
     return Path(name.stem if name.suffix in COMPRESSIONS else name).suffix
 
 
-def _look_up(forms: dict[str, str], form: str) -> str:
+def _look_up(forms: dict[str, _T], form: str) -> _T:
     if form not in forms:
         raise UsageError(f"unknown format {form!r}; choose {', '.join(forms)}")
     return forms[form]

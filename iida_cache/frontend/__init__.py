@@ -1,1 +1,1 @@
-"""From raw text to words, bunsetsu, dependencies and predicates."""
+"""From text to a `Parse`: words, bunsetsu, dependencies and predicates. Nothing here knows of zero pronouns."""

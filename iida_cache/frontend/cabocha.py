@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from iida_cache.arrays import changes
 from iida_cache.errors import MissingExtra, ModelError
-from iida_cache.frontend.trees import Forest, entity_class
-from iida_cache.linear.arrays import changes
+from iida_cache.frontend.given_trees import Forest, entity_class
 
 _OPTIONS = "-I1 -O4 -n1 -P IPA -t UTF8"  # from tagged words to a tree with named entities, whatever cabocharc says
 _PROBE = "猫\t名詞,一般,*,*,*,*,猫,ネコ,ネコ\nEOS\n"

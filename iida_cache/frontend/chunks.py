@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from iida_cache.document import Array, Chunks, Tokens
+from iida_cache.arrays import Array, latest, padded, upcoming
+from iida_cache.document import Chunks, Tokens
 from iida_cache.frontend.words import ADJECTIVAL, CLOSER, CONTENT, LIGHT, NOUN, OPENER, SUFFIX, SYMBOL
-from iida_cache.linear.arrays import latest, padded, upcoming
 
 
 def find_chunks(tokens: Tokens, starts: Array, predicates: Array) -> Chunks:

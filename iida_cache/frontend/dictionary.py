@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from iida_cache.document import Array
-from iida_cache.linear.arrays import ranges, running
+from iida_cache.arrays import Array, prefix_sums, ranges
 
 CONTEXTS = 1316  # the size of IPADIC's connection matrix
 USER = 1
@@ -65,7 +64,7 @@ class Compiled:
             steps.append((rows, (node - check[node] - 1).astype(np.uint8)))
             lengths[rows] += 1
             node = owner[check[node]]
-        ends, text = running(lengths)[1:], np.zeros(lengths.sum(), np.uint8)
+        ends, text = prefix_sums(lengths)[1:], np.zeros(lengths.sum(), np.uint8)
         for back, (rows, letters) in enumerate(steps, 2):
             text[ends[rows] - back] = letters
         return text.tobytes().decode(self.charset).split("\0")[:-1]

@@ -5,44 +5,33 @@ import shlex
 import threading
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from iida_cache.document import Array, Span, Tokens
+from iida_cache.arrays import Array, prefix_sums, ranges, upcoming
+from iida_cache.document import Span, Tokens
 from iida_cache.errors import InputError
-from iida_cache.frontend.markup import EMOTE, MASKS, SILENT
-from iida_cache.frontend.normalize import as_typed, code_points, punctuate, respell
-from iida_cache.frontend.sentences import cut, split_segments, split_sentences
-from iida_cache.frontend.trees import Tree
+from iida_cache.frontend.source import Source
+from iida_cache.frontend.text.masks import EMOTE, MASKS, SILENT
+from iida_cache.frontend.text.normalize import as_typed, code_points, punctuate, respell
+from iida_cache.frontend.text.sentences import cut, split_segments, split_sentences
 from iida_cache.frontend.words import WordTable
-from iida_cache.linear.arrays import ranges, running, upcoming
 
 if TYPE_CHECKING:
     from iida_cache.frontend.user_dic import UserDictionary
 
 DICTIONARY = "ipadic 1.0.0"
 _COMPOUND = "\t助詞,格助詞,連語,"
+_LINES_AT_ONCE = 2000
 _EMOTES = re.compile(f"{EMOTE}(?<=[ぁ-ヿ一-鿿].){EMOTE}*")
 
 _local = threading.local()  # a Tagger can be neither shared between threads nor pickled
 _words = WordTable()
-
-
-@dataclass(frozen=True)
-class Source:
-    """A text, and whatever its owner already knows about it."""
-
-    text: str
-    sentences: Sequence[Span] | None = None
-    segments: Sequence[Sequence[Sequence[Span]]] | None = None  # each sentence's; no word crosses a piece's edge
-    predicates: Sequence[Span] | None = None
-    trees: Sequence[Tree] | None = None  # the sentences' parses; no word crosses a bunsetsu's edge
 
 
 def tagger(user_dic: "UserDictionary | None" = None) -> Any:
@@ -123,8 +112,11 @@ def _tokenize(copies: str, sources: Sequence[Source], user_dic: "UserDictionary 
         text = text.replace(blank, " ")
     parse = tagger(user_dic).parse
     lines = (" ".join([text[start:end] for start, end in pieces]).replace(SILENT, "") for _, pieces in segments)
-    output = "".join([parse(line).removesuffix("EOS\n") for line in lines])
-    entries = _split_compounds(output).split("\n")[:-1]
+    entries: list[str] = []
+    distinct: dict[str, str] = {}  # words repeat, so a long text needs far less memory if they share their strings
+    while output := [parse(line).removesuffix("EOS\n") for line in islice(lines, _LINES_AT_ONCE)]:
+        found = _split_compounds("".join(output)).split("\n")[:-1]
+        entries += map(distinct.setdefault, found, found)
     words = _words.columns(entries)
 
     # MeCab's words use up the visible characters in order, which gives their offsets.
@@ -133,7 +125,7 @@ def _tokenize(copies: str, sources: Sequence[Source], user_dic: "UserDictionary 
     piece_segment, piece_start, piece_end = np.array(flat, np.int64).reshape(-1, 3).T
     positions = ranges(piece_start, piece_end - piece_start)
     visible = codes[positions] > ord(" ")
-    positions, bounds = positions[visible], running(words.length)
+    positions, bounds = positions[visible], prefix_sums(words.length)
     piece = np.arange(len(flat)).repeat(piece_end - piece_start)[visible]
     segment = piece_segment[piece[bounds[:-1]]]
     start, end = positions[bounds[:-1]], positions[bounds[1:] - 1] + 1
@@ -145,9 +137,8 @@ def _tokenize(copies: str, sources: Sequence[Source], user_dic: "UserDictionary 
     segment_sentence = np.array([sentence for sentence, _ in segments], np.int64)
     shift = origin[segment_sentence[segment]]
     texts = [source.text for source in sources]
-    return Tokens(
-        texts, entries, words, start - shift, end - shift, segment, segment_sentence, spans - origin[:, None], document
-    )
+    spans, index = spans - origin[:, None], np.arange(len(document)) - document.searchsorted(document)
+    return Tokens(texts, entries, words, start - shift, end - shift, segment, segment_sentence, spans, document, index)
 
 
 def _within_sentences(copy: str, source: Source) -> str:

@@ -4,17 +4,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from iida_cache.document import Array
-from iida_cache.frontend.shapes import Between, Shapes
-from iida_cache.linear.arrays import argmax, blocks, ranges, running, softmax
-from iida_cache.linear.features import Roles, attribute, combine
-from iida_cache.linear.scorer import BLOCK, Scorer
+from iida_cache.arrays import Array, argmax, prefix_sums, ranges, slices_by_size, softmax
+from iida_cache.frontend.shapes import Between, ShapeAttributes
+from iida_cache.scoring.features import Roles, attribute, combine
+from iida_cache.scoring.scorer import ROWS_AT_ONCE, Scorer
 
 
 class Arcs(Between):
     """Every possible arc from each of some bunsetsu."""
 
-    def __init__(self, shapes: Shapes, dependents: Array) -> None:
+    def __init__(self, shapes: ShapeAttributes, dependents: Array) -> None:
         self.shapes, self.dependents = shapes, dependents
         self.sizes = shapes.segment_last[dependents] - dependents
         self.dependent, self.head = dependents.repeat(self.sizes), ranges(dependents + 1, self.sizes)
@@ -28,8 +27,8 @@ class Arcs(Between):
 
     def _earlier(self, marked: Array) -> Array:
         """How many nearer heads of the same dependent are marked."""
-        sums = running(marked)
-        return sums[:-1] - sums[running(self.sizes)[:-1]].repeat(self.sizes)
+        sums = prefix_sums(marked)
+        return sums[:-1] - sums[prefix_sums(self.sizes)[:-1]].repeat(self.sizes)
 
     @attribute
     def same_ending(self) -> Array:
@@ -67,15 +66,15 @@ class Arcs(Between):
         return np.minimum(self._earlier((self.shapes.verbal & self.shapes.comma)[self.head]), 2)
 
 
-def all_arcs(shapes: Shapes) -> Iterator[Arcs]:
+def all_arcs(shapes: ShapeAttributes) -> Iterator[Arcs]:
     """The arcs of a batch, a block of whole segments at a time."""
     firsts = np.flatnonzero(shapes.is_first & ~shapes.is_last)
     counts = shapes.segment_last[firsts] - firsts
-    for block in blocks(counts * (counts + 1) // 2, BLOCK):
+    for block in slices_by_size(counts * (counts + 1) // 2, ROWS_AT_ONCE):
         yield Arcs(shapes, ranges(firsts[block], counts[block]))
 
 
-def parse(scorer: Scorer, shapes: Shapes) -> tuple[Array, Array, Array]:
+def find_heads(scorer: Scorer, shapes: ShapeAttributes) -> tuple[Array, Array, Array]:
     """Each bunsetsu's head, the probability of that arc, and the second choice."""
     count = len(shapes.chunks)
     head, confidence, runner_up = np.full(count, -1), np.ones(count, np.float32), np.full(count, -1)
@@ -95,7 +94,7 @@ def _uncross(head: Array, arcs: Arcs, probability: Array) -> None:
     crossing = (arcs.head < head[arcs.dependent]) & (head[arcs.head] > head[arcs.dependent])
     if not crossing.any():
         return
-    starts = running(arcs.sizes)
+    starts = prefix_sums(arcs.sizes)
     first_arc = dict(zip(arcs.dependents.tolist(), starts.tolist(), strict=False))
     culprits = arcs.dependent[crossing]
     for first, rightmost in dict(

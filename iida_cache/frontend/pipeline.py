@@ -1,32 +1,31 @@
 """The front end's stages, joined."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from iida_cache.document import Array, Columns, Tokens
+from iida_cache.arrays import Array
+from iida_cache.document import Parse, Tokens
 from iida_cache.errors import UsageError
 from iida_cache.frontend import cabocha
 from iida_cache.frontend.chunks import find_chunks
-from iida_cache.frontend.mecab import Source, tokenize
-from iida_cache.frontend.parser import parse
+from iida_cache.frontend.given_trees import Forest
+from iida_cache.frontend.mecab import tokenize
+from iida_cache.frontend.parser import find_heads
 from iida_cache.frontend.predicates import find_predicates, mark_spans
-from iida_cache.frontend.shapes import Shapes
+from iida_cache.frontend.shapes import ShapeAttributes
+from iida_cache.frontend.source import Source
 from iida_cache.frontend.tagger import tag
-from iida_cache.frontend.trees import Forest
-from iida_cache.linear.folder import Part
-from iida_cache.linear.scorer import Scorer
+from iida_cache.model_folder import Part
+from iida_cache.scoring.scorer import Scorer
 
 if TYPE_CHECKING:
     from iida_cache.frontend.user_dic import UserDictionary
 
 PARSERS = ("own", "cabocha")
-BATCH = 30_000  # characters to analyse at once: enough to hide numpy's cost for each call
-
-_T = TypeVar("_T")
 
 
 @dataclass
@@ -38,7 +37,7 @@ class Frontend:
     backend: str = "own"  # who finds bunsetsu and their heads: one of PARSERS
     user_dic: "UserDictionary | None" = None
 
-    def __call__(self, sources: Sequence[Source]) -> Columns:
+    def __call__(self, sources: Sequence[Source]) -> Parse:
         tokens = tokenize(sources, self.user_dic)
         starts, predicates = tag(self.tagger, tokens)
         given = np.array([source.predicates is not None for source in sources], bool)
@@ -46,10 +45,10 @@ class Frontend:
             marked = mark_spans(tokens, [source.predicates or () for source in sources])
             predicates = np.where(given[tokens.document], marked, predicates)
         if self.backend == "own" and not any(source.trees for source in sources):
-            return self.attach(shape(tokens, starts, predicates))
+            return self.with_heads(chunked(tokens, starts, predicates))
         forest = self._forest(tokens, sources)
         tokens.entity = forest.entity
-        return self._graft(shape(tokens, forest.starts(starts), predicates), forest)
+        return self._graft(chunked(tokens, forest.starts(starts), predicates), forest)
 
     def using(self, parser: str | None = None, user_dic: str | os.PathLike[str] | None = None) -> "Frontend":
         """The same with another parser, or with a user's words. What is missing shows now, not at the first text."""
@@ -60,8 +59,16 @@ class Frontend:
             chosen.user_dic = UserDictionary.open(user_dic)
         return chosen
 
-    def attach(self, shapes: Shapes) -> Columns:
-        return columns_of(shapes, *parse(self.parser, shapes))
+    def with_heads(self, parse: Parse) -> Parse:
+        """Runs the dependency parser. A long batch goes a block at a time, since its attributes take much memory."""
+        found = []
+        for block in parse.blocks():
+            part = parse if len(block) == len(parse.tokens.sentence_span) else parse.take(np.array(block))
+            head, confidence, runner_up = find_heads(self.parser, ShapeAttributes(part))
+            shift = parse.sentence_chunks[block.start]
+            found.append((head + shift * (head >= 0), confidence, runner_up + shift * (runner_up >= 0)))
+        head, confidence, runner_up = map(np.concatenate, zip(*found, strict=True))
+        return replace(parse, head=head, confidence=confidence, runner_up=runner_up)
 
     def _forest(self, tokens: Tokens, sources: Sequence[Source]) -> Forest:
         forest = Forest(tokens)
@@ -72,13 +79,12 @@ class Frontend:
             cabocha.parse_rest(forest)
         return forest
 
-    def _graft(self, shapes: Shapes, forest: Forest) -> Columns:
+    def _graft(self, parse: Parse, forest: Forest) -> Parse:
         """The forest's arcs, and our parser's where it has none."""
-        head, confidence, runner_up = parse(self.parser, shapes)
-        given = forest.heads(shapes.chunks)
+        parse, given = self.with_heads(parse), forest.heads(parse.chunks)
         kept = given >= 0
-        head[kept], confidence[kept], runner_up[kept] = given[kept], 1, -1
-        return columns_of(shapes, head, confidence, runner_up)
+        parse.head[kept], parse.confidence[kept], parse.runner_up[kept] = given[kept], 1, -1
+        return parse
 
     def to_part(self) -> Part:
         return Part.of({"tagger": self.tagger.to_part(), "parser": self.parser.to_part()}, backend=self.backend)
@@ -99,24 +105,8 @@ def checked_parser(name: str) -> str:
     return name
 
 
-def shape(tokens: Tokens, starts: Array, predicates: Array) -> Shapes:
-    """Bunsetsu and predicates, from the marks on their tokens."""
+def chunked(tokens: Tokens, starts: Array, predicates: Array) -> Parse:
+    """A parse with bunsetsu and predicates, made from the marks on their tokens, but with no dependencies yet."""
     chunks = find_chunks(tokens, starts, predicates)
-    return Shapes(tokens, chunks, find_predicates(tokens, chunks, predicates))
-
-
-def columns_of(shapes: Shapes, head: Array, confidence: Array, runner_up: Array) -> Columns:
-    return Columns(shapes.tokens, shapes.chunks, head, confidence, runner_up, shapes.predicates, {Shapes: shapes})
-
-
-def batches(items: Iterable[_T], size: Callable[[_T], int], limit: int = BATCH) -> Iterator[list[_T]]:
-    """Consecutive items, until their sizes reach the limit."""
-    batch, total = [], 0
-    for item in items:
-        batch.append(item)
-        total += size(item) + 1
-        if total >= limit:
-            yield batch
-            batch, total = [], 0
-    if batch:
-        yield batch
+    none, certain = np.full(len(chunks), -1), np.ones(len(chunks), np.float32)
+    return Parse(tokens, chunks, none, certain, none, find_predicates(tokens, chunks, predicates))

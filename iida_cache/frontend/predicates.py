@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from iida_cache.document import Array, Chunks, Predicates, Span, Tokens
+from iida_cache.arrays import Array, latest, padded, prefix_sums, upcoming
+from iida_cache.document import Chunks, Predicates, Span, Tokens
 from iida_cache.frontend import words as w
 from iida_cache.frontend.chunks import precedes
-from iida_cache.linear.arrays import latest, padded, running, upcoming
 
 
 def find_predicates(tokens: Tokens, chunks: Chunks, marked: Array) -> Predicates:
@@ -29,7 +29,7 @@ def find_predicates(tokens: Tokens, chunks: Chunks, marked: Array) -> Predicates
     first = np.where(plain, token - ((first < token) & tokens.has(w.PREFIX)[token - 1]), first)
     stop[:-1] = np.minimum(stop[:-1], first[1:])
 
-    passives, causatives = running(tokens.has(w.PASSIVE)), running(tokens.has(w.CAUSATIVE))
+    passives, causatives = prefix_sums(tokens.has(w.PASSIVE)), prefix_sums(tokens.has(w.CAUSATIVE))
     voice = (passives[stop] > passives[token + 1]) + 2 * (causatives[stop] > causatives[token + 1])
     return Predicates(token, first, stop, chunk, voice)
 

@@ -2,23 +2,24 @@
 
 import numpy as np
 
-from iida_cache.document import Array, Chunks, Predicates, Tokens
+from iida_cache.arrays import Array, changes, latest, pick, prefix_sums, previous, upcoming
+from iida_cache.document import Parse
 from iida_cache.frontend import words as w
-from iida_cache.linear.arrays import changes, latest, pick, previous, running, upcoming
-from iida_cache.linear.features import Attributes, attribute, combine, mix, stable_hash
+from iida_cache.scoring.features import Attributes, attribute, combine, mix, stable_hash
 
 
 def hash_runs(values: Array, start: Array, stop: Array) -> Array:
     """One hash for the bag of values in each run; 0 for an empty run."""
-    sums = running(values)
+    sums = prefix_sums(values)
     return (sums[stop] - sums[start]).astype(np.uint32)
 
 
-class Shapes(Attributes):
+class ShapeAttributes(Attributes):
     """A value for each bunsetsu."""
 
-    def __init__(self, tokens: Tokens, chunks: Chunks, predicates: Predicates) -> None:
-        self.tokens, self.chunks, self.predicates, self.words = tokens, chunks, predicates, tokens.words
+    def __init__(self, parse: Parse) -> None:
+        tokens, chunks = parse.tokens, parse.chunks
+        self.tokens, self.chunks, self.predicates, self.words = tokens, chunks, parse.predicates, tokens.words
         self.rows = np.arange(len(chunks))
         content, last, words = chunks.content, chunks.last, tokens.words
         self.lemma, self.pos, self.pos2 = words.lemma[content], words.pos[content], words.pos2[content]
@@ -28,7 +29,7 @@ class Shapes(Attributes):
 
     def count(self, marked: Array) -> Array:
         """How many marked tokens each bunsetsu holds."""
-        sums = running(marked)
+        sums = prefix_sums(marked)
         return sums[self.chunks.stop] - sums[self.chunks.first]
 
     @attribute
@@ -172,12 +173,12 @@ class Shapes(Attributes):
     @attribute
     def predicates_left(self) -> Array:
         """How many predicates follow in the segment, up to 3."""
-        sums = running(self.verbal)
+        sums = prefix_sums(self.verbal)
         return np.minimum(sums[self.segment_last + 1] - sums[self.rows + 1], 3)
 
     @attribute
     def commas_left(self) -> Array:
-        sums = running(self.comma)
+        sums = prefix_sums(self.comma)
         return np.minimum(sums[self.segment_last + 1] - sums[self.rows + 1], 2)
 
     @attribute
@@ -192,7 +193,7 @@ class Shapes(Attributes):
 class Between(Attributes):
     """What lies between two bunsetsu, for each of many pairs."""
 
-    def __init__(self, shapes: Shapes, one: Array, other: Array) -> None:
+    def __init__(self, shapes: ShapeAttributes, one: Array, other: Array) -> None:
         left, right = np.minimum(one, other), np.maximum(one, other)
         counts = shapes.tallies.take(right, 1) - shapes.tallies.take(np.minimum(left + 1, right), 1)
         self.depth = np.sign(counts[5] + shapes.brackets[left])  # how much deeper in brackets the right one starts
@@ -200,5 +201,7 @@ class Between(Attributes):
         self.distance = _DISTANCE.take(right - left, mode="clip")
 
 
-_CAPS = np.array([[2], [2], [3], [1], [1]], np.int32)
+MAX_BETWEEN = (2, 2, 3, 1, 1)  # commas, は, predicates, が and を; more count as this many
+_CAPS = np.array(MAX_BETWEEN, np.int32)[:, None]
 _DISTANCE = np.array([0, 1, 2, 3, 4, 5, 5, 6, 6, 6, 7, 7, 7, 7, 7, 8])
+MAX_DISTANCE = len(_DISTANCE)

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from iida_cache.document import Array, Tokens
+from iida_cache.arrays import Array, changes, padded
+from iida_cache.document import Tokens
 from iida_cache.frontend.words import CONTENT
-from iida_cache.linear.arrays import changes, padded
-from iida_cache.linear.features import Attributes, Roles
-from iida_cache.linear.scorer import BLOCK, Scorer
+from iida_cache.scoring.features import Attributes, Roles
+from iida_cache.scoring.scorer import ROWS_AT_ONCE, Scorer
 
 _OFFSETS = (-2, -1, 0, 1, 2, 3)
 _PREDICATE_MARGIN = -0.7  # a missed predicate loses all its slots, while a doubtful one can still leave them empty
@@ -29,10 +29,10 @@ class WordAttributes(Attributes):
 
 def windows(tokens: Tokens) -> Iterator[Roles]:
     """The neighbours of each token, as the roles w-2 to w3, a block of tokens at a time."""
-    for start in range(0, len(tokens), BLOCK):
-        low, high = max(start + _OFFSETS[0] - 1, 0), start + BLOCK + _OFFSETS[-1]
+    for start in range(0, len(tokens), ROWS_AT_ONCE):
+        low, high = max(start + _OFFSETS[0] - 1, 0), start + ROWS_AT_ONCE + _OFFSETS[-1]
         words, segment = WordAttributes(tokens, slice(low, high)), padded(tokens.segment[low:high], -1)
-        centre = np.arange(start, min(start + BLOCK, len(tokens))) - low
+        centre = np.arange(start, min(start + ROWS_AT_ONCE, len(tokens))) - low
         neighbours = np.minimum(np.maximum(centre + np.array(_OFFSETS)[:, None], -1), len(segment) - 1)
         neighbours[segment[neighbours] != segment[centre]] = -1
         yield {f"w{offset}": (words, rows) for offset, rows in zip(_OFFSETS, neighbours, strict=True)}

@@ -13,8 +13,8 @@ from pathlib import Path
 from iida_cache.encoding import detect_encoding
 from iida_cache.errors import UsageError
 from iida_cache.frontend.dictionary import CONTEXTS, USER, Compiled, Entry, compile_entries, is_compiled
-from iida_cache.frontend.markup import MASKS, SILENT
-from iida_cache.frontend.normalize import as_typed, respell
+from iida_cache.frontend.text.masks import MASKS, SILENT
+from iida_cache.frontend.text.normalize import as_typed, respell
 
 # IPADIC's context ids for the words that people add, so that a CSV may leave them out.
 _CONTEXT_IDS = {

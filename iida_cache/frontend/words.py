@@ -8,8 +8,8 @@ from functools import cache
 import numpy as np
 
 from iida_cache.document import Words
-from iida_cache.frontend.markup import CLOSERS, OPENERS, PICTURES
-from iida_cache.linear.features import stable_hash
+from iida_cache.frontend.text.masks import CLOSERS, OPENERS, PICTURES
+from iida_cache.scoring.features import stable_hash
 
 (
     NOUN,

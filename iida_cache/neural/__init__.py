@@ -1,4 +1,4 @@
-"""Konno et al. 2021 with the cache as a filter, and the one-pass model. Only this package imports torch."""
+"""What the neural models share: the encoder, its vocabulary, and a document as arrays. Each model has a subpackage."""
 
 import os
 

@@ -10,15 +10,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from iida_cache.document import Array, Columns
-from iida_cache.extractors.clauses import Clauses
-from iida_cache.extractors.phrases import Phrases
-from iida_cache.frontend.markup import SILENT
-from iida_cache.linear.arrays import changes, running
-from iida_cache.linear.features import Attributes, FeatureSet
+from iida_cache.arrays import Array, changes, prefix_sums
+from iida_cache.extractors.bunsetsu import BunsetsuAttributes
+from iida_cache.extractors.predicates import PredicateAttributes
+from iida_cache.frontend.text.masks import SILENT
 from iida_cache.neural.vocabulary import Vocabulary, readable
 from iida_cache.resolvers.joint import FIXED
-from iida_cache.resolvers.ranking import Layout, Options
+from iida_cache.resolvers.ranking import OptionLayout, Options
+from iida_cache.scoring.features import Attributes, FeatureSet
 
 ROWS = 1 << 13  # of each table of attribute embeddings; row 0 stands for an attribute that is left out
 
@@ -47,19 +46,20 @@ class Slots:
     attributes: Array  # (candidates, attributes)
 
     @property
-    def layout(self) -> Layout:
+    def layout(self) -> OptionLayout:
         """Of scores and labels: for each predicate, none, the three exophors, and then its candidates."""
-        return Layout(self.counts, len(FIXED))
+        return OptionLayout(self.counts, len(FIXED))
 
 
-class Words(Attributes):
+class SubwordAttributes(Attributes):
     """A value for each word: the role `word`."""
 
-    def __init__(self, columns: Columns) -> None:
-        words, rows = columns.tokens.words, np.arange(len(columns.tokens))
+    def __init__(self, bunsetsu: BunsetsuAttributes) -> None:
+        parse = bunsetsu.parse
+        words, rows = parse.tokens.words, np.arange(len(parse.tokens))
         self.pos, self.form = words.pos, words.form
-        self.opens, self.closes = np.isin(rows, columns.chunks.first), np.isin(rows, columns.chunks.last)
-        self.is_predicate = np.isin(rows, columns.predicates.token)
+        self.opens, self.closes = np.isin(rows, parse.chunks.first), np.isin(rows, parse.chunks.last)
+        self.is_predicate = np.isin(rows, parse.predicates.token)
 
 
 def split_sentences(
@@ -77,17 +77,18 @@ def split_sentences(
 
 
 @dataclass(eq=False)
-class Reader:
+class PassageBuilder:
     """From a parsed batch to passages. The feature set's embeddings name the attributes to take along."""
 
     vocabulary: Vocabulary
     features: FeatureSet
 
-    def passage(self, columns: Columns, document: int) -> Passage:
-        tokens, chunks, predicates = columns.tokens, columns.chunks, columns.predicates
+    def passage(self, pred: PredicateAttributes, document: int) -> Passage:
+        bunsetsu, parse = pred.bunsetsu, pred.bunsetsu.parse
+        tokens, chunks, predicates = parse.tokens, parse.chunks, parse.predicates
         first, stop = tokens.document_sentences[document : document + 2]
-        bunsetsu = slice(columns.sentence_chunks[first], columns.sentence_chunks[stop])
-        verbs = slice(columns.sentence_predicates[first], columns.sentence_predicates[stop])
+        rows = slice(parse.sentence_chunks[first], parse.sentence_chunks[stop])
+        verbs = slice(parse.sentence_predicates[first], parse.sentence_predicates[stop])
         # がある is often one subword, and a query that copied it would hold a second particle.
         text, edges = readable(tokens.texts[document]), sorted(tokens.start[predicates.first[verbs]].tolist())
         ids, ends, sentences = split_sentences(self.vocabulary, text, tokens.sentence_span[first:stop], edges)
@@ -103,35 +104,32 @@ class Reader:
         words = np.arange(*tokens.document.searchsorted([document, document + 1]))
         words = words[tokens.start[words].argsort()]
         holder = words[np.maximum(tokens.start[words].searchsorted(ends) - 1, 0)] if len(words) else ends * 0
-        if Words not in columns.derived:
-            columns.derived[Words] = Words(columns)
-        phrases = Phrases.of(columns)
         return Passage(
             ids,
             sentences,
-            subwords(chunks.first[bunsetsu], phrases.noun[bunsetsu], chunks.last[bunsetsu]),
+            subwords(chunks.first[rows], bunsetsu.noun[rows], chunks.last[rows]),
             subwords(predicates.first[verbs], predicates.token[verbs], predicates.stop[verbs] - 1),
-            self._attributes("word", columns.derived[Words], len(tokens), holder),
-            self._attributes("np", phrases, len(chunks), bunsetsu),
-            self._attributes("pred", Clauses.of(phrases), len(predicates), verbs),
+            self._attributes("word", bunsetsu.once(SubwordAttributes), len(tokens), holder),
+            self._attributes("np", bunsetsu, len(chunks), rows),
+            self._attributes("pred", pred, len(predicates), verbs),
         )
 
     def slots(self, options: Options) -> Iterator[tuple[int, Slots, slice]]:
         """For each document that has some of these options: its number, its slots, and their rows in `options`."""
-        pairs, columns = options.pairs, options.pairs.phrases.columns
-        counts, tokens = options.sizes - len(FIXED), columns.tokens
-        owner = tokens.document[columns.predicates.token[options.predicates]]
+        pairs, parse = options.pairs, options.pairs.bunsetsu.parse
+        counts, tokens = options.sizes - len(FIXED), parse.tokens
+        owner = tokens.document[parse.predicates.token[options.predicates]]
         attributes, pair_at, option_at = (
             self._attributes("pair", pairs, len(pairs), slice(None)),
-            running(counts),
-            running(options.sizes),
+            prefix_sums(counts),
+            prefix_sums(options.sizes),
         )
         for start, stop in pairwise([*np.flatnonzero(changes(owner)), len(owner)]):
             first, rows = tokens.document_sentences[owner[start]], slice(pair_at[start], pair_at[stop])
             slots = Slots(
-                (options.predicates[start:stop] - columns.sentence_predicates[first]).astype(np.int32),
+                (options.predicates[start:stop] - parse.sentence_predicates[first]).astype(np.int32),
                 counts[start:stop].astype(np.int32),
-                (pairs.candidate[rows] - columns.sentence_chunks[first]).astype(np.int32),
+                (pairs.candidate[rows] - parse.sentence_chunks[first]).astype(np.int32),
                 attributes[rows],
             )
             yield int(owner[start]), slots, slice(option_at[start], option_at[stop])

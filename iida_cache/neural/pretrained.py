@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from iida_cache.errors import ModelError, UsageError
-from iida_cache.linear.folder import Part
+from iida_cache.model_folder import Part
 from iida_cache.neural.vocabulary import FAST, WORD_START, Marks, Vocabulary, open_tokenizer, readable
 
 WEIGHTS = "weights.safetensors"

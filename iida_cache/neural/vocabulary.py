@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from iida_cache.errors import MissingExtra, ModelError
-from iida_cache.frontend.markup import MASKS, SILENT
-from iida_cache.frontend.normalize import as_typed, respell
-from iida_cache.linear.folder import Part
+from iida_cache.frontend.text.masks import MASKS, SILENT
+from iida_cache.frontend.text.normalize import as_typed, respell
+from iida_cache.model_folder import Part
 
 FAST = "tokenizer.json"
 WORD_START = "▁"

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from iida_cache.analysis import Case
-from iida_cache.document import Array
+from iida_cache.arguments import Case
+from iida_cache.arrays import Array
 from iida_cache.extractors.pairs import Pairs
-from iida_cache.linear.folder import Part
-from iida_cache.linear.scorer import Scorer
+from iida_cache.model_folder import Part
 from iida_cache.resolvers.fillers import NONE
 from iida_cache.resolvers.tournament import Tournament
+from iida_cache.scoring.scorer import Scorer
 
 
 @dataclass

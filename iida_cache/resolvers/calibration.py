@@ -4,10 +4,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from iida_cache.analysis import ArgumentType
-from iida_cache.document import Array
-from iida_cache.extractors.clauses import Clauses
-from iida_cache.linear.arrays import sigmoid
+from iida_cache.arguments import ArgumentType
+from iida_cache.arrays import Array, sigmoid
+from iida_cache.extractors.predicates import PredicateAttributes
 from iida_cache.resolvers.fillers import AUTHOR, DEP, EXOPHORA, EXOPHORS
 
 KINDS = EXOPHORA + len(EXOPHORS)  # dep, intra, inter, author, reader and general
@@ -31,11 +30,11 @@ class Calibration:
             if len(values) != size or not all(isinstance(value, int | float) for value in values):
                 raise ValueError(f"the calibration needs {size} numbers where it has {values}")
 
-    def __call__(self, scores: Array, kinds: Array, clauses: Clauses, predicates: Array) -> Array:
+    def __call__(self, scores: Array, kinds: Array, pred: PredicateAttributes, predicates: Array) -> Array:
         """`scores` and `kinds` have a row for each of the predicates."""
         odds = logit(scores) * np.array(self.slope)[kinds] + np.array(self.intercept)[kinds]
         for name, offsets in self.offsets.items():
-            odds += np.array(offsets)[getattr(clauses, name)[predicates, None]] * (kinds != DEP)
+            odds += np.array(offsets)[getattr(pred, name)[predicates, None]] * (kinds != DEP)
         return sigmoid(odds).round(3)
 
 

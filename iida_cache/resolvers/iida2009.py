@@ -1,20 +1,19 @@
 """The cascade of Iida et al. 2009, with what raw text needs in front of it and behind it."""
 
 from dataclasses import asdict, dataclass
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from iida_cache.analysis import Case
-from iida_cache.cache.walk import Block
-from iida_cache.document import Array
+from iida_cache.arguments import Case
+from iida_cache.arrays import Array, argmax, sigmoid, softmax
+from iida_cache.cache.walk import Candidates
 from iida_cache.extractors.pairs import Pairs
-from iida_cache.linear.arrays import argmax, sigmoid, softmax
-from iida_cache.linear.folder import Part
-from iida_cache.linear.scorer import Scorer
+from iida_cache.model_folder import Part
 from iida_cache.resolvers.anaphoricity import Selector
-from iida_cache.resolvers.fillers import EXOPHORS, NONE
+from iida_cache.resolvers.fillers import EXOPHORS, NONE, Choices
 from iida_cache.resolvers.ranking import Options, SlotRanker
+from iida_cache.scoring.scorer import Scorer
 
 OMITTED = -5  # the overt model's answer that a slot holds a zero pronoun
 
@@ -65,17 +64,19 @@ class Iida2009:
     exophora: Scorer
     thresholds: Thresholds
 
-    def fill(self, block: Block) -> tuple[Array, Array]:
-        return self.evidence(block, floor=self.thresholds.omitted).decide(self.thresholds)
+    reads_ahead: ClassVar[bool] = False
+
+    def fill(self, group: Candidates, guesses: Array) -> Choices:
+        return Choices(*self.evidence(group, floor=self.thresholds.omitted).decide(self.thresholds), guesses)
 
     def identify(self, pairs: Pairs, predicates: Array, zeros: Array) -> Array:
         """Step 3 alone, for given zeros: the pair that wins each slot, or -1."""
         return self.inter.tournament.winners(pairs, predicates, zeros)
 
-    def evidence(self, block: Block, *, floor: float = 0.0, zeros: Array | None = None) -> Evidence:
+    def evidence(self, group: Candidates, *, floor: float = 0.0, zeros: Array | None = None) -> Evidence:
         """The cascade runs on slots whose probability of being omitted reaches `floor`, or on the given `zeros`."""
-        predicates, cases = block.predicates, np.arange(len(Case))
-        own = block.pairs(inter=False)
+        predicates, cases = group.predicates, np.arange(len(Case))
+        own = group.pairs(inter=False)
         options = overt_options(predicates, own)
         probability = softmax(self.overt(options), options.sizes)
         omitted = probability[options.filler == OMITTED] if zeros is None else zeros.astype(float)
@@ -84,7 +85,7 @@ class Iida2009:
         zeros = omitted >= floor if zeros is None else zeros
         active = np.asarray(zeros.any(1))
         intra = self.intra(own[~own.linked & active[own.predicate - predicates[0]]], predicates, zeros)
-        inter = self.inter(block.pairs(predicates[active], intra=False), predicates, zeros)
+        inter = self.inter(group.pairs(predicates[active], intra=False), predicates, zeros)
 
         odds = np.exp(self.exophora(options.slot_roles())).reshape(-1, len(EXOPHORS) + 1, len(Case))
         exophors = (odds / odds.sum(1, keepdims=True))[:, 1:]  # the first class is an antecedent that was missed

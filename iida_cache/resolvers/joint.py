@@ -2,19 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
-from iida_cache.analysis import Case
-from iida_cache.cache.walk import Block
-from iida_cache.document import Array
+from iida_cache.arguments import Case
+from iida_cache.arrays import Array, argmax, prefix_sums, softmax
+from iida_cache.cache.walk import Candidates
 from iida_cache.extractors.pairs import CHILD, HEAD, Pairs
-from iida_cache.linear.arrays import argmax, running, softmax
-from iida_cache.linear.folder import Part
-from iida_cache.linear.scorer import Scorer
-from iida_cache.resolvers.fillers import EXOPHORS, NONE
+from iida_cache.model_folder import Part
+from iida_cache.resolvers.fillers import EXOPHORS, NONE, Choices
 from iida_cache.resolvers.ranking import Options, SlotRanker
 from iida_cache.resolvers.review import Review, Shortlist
+from iida_cache.scoring.scorer import Scorer
 
 FIXED = (NONE, *EXOPHORS)
 _TAKEN = 3  # log odds
@@ -26,11 +26,14 @@ class Joint:
     ranker: SlotRanker
     reviewer: Scorer  # the second pass: its scores are added to the ranker's
 
-    def fill(self, block: Block) -> tuple[Array, Array]:
-        return self.reviewed(*first_pass(self.ranker, Options(block.predicates, block.pairs(), FIXED)))
+    reads_ahead: ClassVar[bool] = False
 
-    def reviewed(self, shortlist: Shortlist, scores: Array) -> tuple[Array, Array]:
-        return decode(shortlist, scores + self.reviewer(Review(shortlist).roles()))
+    def fill(self, group: Candidates, guesses: Array) -> Choices:
+        return self.reviewed(*first_pass(self.ranker, Options(group.predicates, group.pairs(), FIXED)), guesses)
+
+    def reviewed(self, shortlist: Shortlist, scores: Array, guesses: Array) -> Choices:
+        review = Review(shortlist, guesses)
+        return Choices(*decode(shortlist, scores + self.reviewer(review.roles())), review.guesses)
 
     def identify(self, pairs: Pairs, predicates: Array, zeros: Array) -> Array:
         """For given zeros, the best of each slot's pairs, or -1."""
@@ -61,7 +64,7 @@ def decode(shortlist: Shortlist, scores: Array) -> tuple[Array, Array]:
     taken = (claims < claims.max(1, keepdims=True)) & (claims.max(1) > 0.5)[:, None] & (shortlist.entity >= 0)[:, None]
     probability = softmax(scores - _TAKEN * taken, sizes) * (shortlist.filler != NONE)[:, None]
     pooled = shortlist.pool(probability)
-    best = np.maximum.reduceat(pooled, running(sizes)[:-1]).repeat(sizes, 0)
+    best = np.maximum.reduceat(pooled, prefix_sums(sizes)[:-1]).repeat(sizes, 0)
     linked = (shortlist.relation == CHILD) | (shortlist.relation == HEAD)
     chosen = argmax((pooled == best) * probability * np.where(linked, _OVERT_ODDS, 1)[:, None], sizes)
     return shortlist.filler[chosen], pooled[chosen, cases]

@@ -4,21 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from iida_cache.analysis import Case
-from iida_cache.document import Array
+from iida_cache.arguments import Case
+from iida_cache.arrays import Array, prefix_sums
 from iida_cache.extractors.pairs import Pairs
-from iida_cache.linear.arrays import running
-from iida_cache.linear.features import Roles
-from iida_cache.linear.folder import Part
-from iida_cache.linear.scorer import Scorer
+from iida_cache.model_folder import Part
+from iida_cache.scoring.features import Roles
+from iida_cache.scoring.scorer import Scorer
 
 
-class Layout:
+class OptionLayout:
     """Where the options of some predicates lie in one flat array: each one's fixed answers, then its candidates."""
 
     def __init__(self, candidates: Array, fixed: int) -> None:
         self.sizes = candidates + fixed
-        self.fixed_rows = (running(self.sizes)[:-1, None] + np.arange(fixed)).ravel()
+        self.fixed_rows = (prefix_sums(self.sizes)[:-1, None] + np.arange(fixed)).ravel()
         self.pair_rows = np.arange(candidates.sum()) + fixed * np.arange(1, len(candidates) + 1).repeat(candidates)
 
     def merge(self, fixed: Array, pairs: Array) -> Array:
@@ -27,7 +26,7 @@ class Layout:
         return merged
 
 
-class Options(Layout):
+class Options(OptionLayout):
     """What each of some predicates can be given."""
 
     def __init__(self, predicates: Array, pairs: Pairs, fixed: tuple[int, ...]) -> None:
@@ -37,7 +36,7 @@ class Options(Layout):
         self.filler = self.merge(np.array(fixed * len(predicates)), pairs.candidate)
 
     def slot_roles(self) -> Roles:
-        return {"pred": (self.pairs.clauses, self.predicates)}
+        return {"pred": (self.pairs.pred, self.predicates)}
 
 
 @dataclass

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from iida_cache.analysis import Case
-from iida_cache.document import Array
+from iida_cache.arguments import Case
+from iida_cache.arrays import Array, prefix_sums
 from iida_cache.extractors.pairs import Pairs
-from iida_cache.linear.arrays import running
-from iida_cache.linear.scorer import Scorer
+from iida_cache.scoring.scorer import Scorer
 
 
 @dataclass
@@ -23,7 +22,7 @@ class Tournament:
 
     def winners(self, pairs: Pairs, predicates: Array, zeros: Array) -> Array:
         """The winning pair of each slot that `zeros` marks, (predicates, cases); -1 without a candidate."""
-        winners, bounds = np.full(zeros.shape, -1), running(pairs.sizes(predicates)).tolist()
+        winners, bounds = np.full(zeros.shape, -1), prefix_sums(pairs.sizes(predicates)).tolist()
         scores = self.scorer(pairs.roles()).T
         for case in np.flatnonzero(zeros.any(0)):
             left, right = scores[case].tolist(), scores[len(Case) + case].tolist()

@@ -1,1 +1,1 @@
-"""From a corpus to a model folder."""
+"""From corpora to a model folder. `pipeline` runs the steps, and `neural` holds those that need torch."""

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from iida_cache.analysis import ArgumentType
-from iida_cache.corpora.overlay import OPTIONAL, Overlay
-from iida_cache.document import Array
+from iida_cache.arguments import ArgumentType
+from iida_cache.arrays import Array
+from iida_cache.corpora.aligned import OPTIONAL, DescribedGold
 from iida_cache.evaluation.scores import zero_f1
-from iida_cache.extractors.clauses import Clauses
-from iida_cache.extractors.phrases import Phrases
+from iida_cache.extractors.predicates import PredicateAttributes
 from iida_cache.resolvers.calibration import GENRE, KINDS, Calibration, answer_kinds, logit
 from iida_cache.resolvers.fillers import DEP, NONE, Fillers
 
@@ -17,12 +16,12 @@ _LEAST_DEP = 0.4  # F1 peaks where the least score is about half of it
 _NOISE = 0.3  # points of F1; among thresholds this near the best, the lowest restores the most
 
 
-def calibrate(dev: Overlay, fillers: Fillers, *, threshold: bool) -> Calibration:
+def calibrate(dev: DescribedGold, fillers: Fillers, *, threshold: bool) -> Calibration:
     """`fillers` has an uncalibrated answer for every slot that the model can fill at all."""
-    clauses, kinds = Clauses.of(Phrases.of(dev.columns)), answer_kinds(fillers.filler, fillers.types())
-    calibration = _fit(dev, fillers, kinds, clauses)
+    pred, kinds = dev.pred, answer_kinds(fillers.filler, fillers.types())
+    calibration = _fit(dev, fillers, kinds, pred)
     if threshold:
-        scores = calibration(fillers.score, kinds, clauses, np.arange(len(kinds)))
+        scores = calibration(fillers.score, kinds, pred, np.arange(len(kinds)))
         grid = {
             step / 100: zero_f1(dev, np.where(scores >= step / 100, fillers.filler, NONE)) for step in range(25, 51)
         }
@@ -31,7 +30,7 @@ def calibrate(dev: Overlay, fillers: Fillers, *, threshold: bool) -> Calibration
     return calibration
 
 
-def _fit(dev: Overlay, fillers: Fillers, kinds: Array, clauses: Clauses) -> Calibration:
+def _fit(dev: DescribedGold, fillers: Fillers, kinds: Array, pred: PredicateAttributes) -> Calibration:
     from sklearn.linear_model import LogisticRegression
 
     right, _ = dev.verdicts(fillers.filler)
@@ -42,7 +41,7 @@ def _fit(dev: Overlay, fillers: Fillers, kinds: Array, clauses: Clauses) -> Cali
         return Calibration()
     slots = np.nonzero(counted & fitted[kinds])
     kind, zero = np.eye(KINDS)[kinds[slots]], (kinds[slots] != DEP)[:, None]
-    genre = [np.eye(size)[getattr(clauses, name)[slots[0]]] * zero for name, size in GENRE.items()]
+    genre = [np.eye(size)[getattr(pred, name)[slots[0]]] * zero for name, size in GENRE.items()]
     groups = [kind * logit(fillers.score[slots])[:, None], kind, *genre]
     curve = LogisticRegression(fit_intercept=False, max_iter=500).fit(np.hstack(groups), right[slots])
     slope, intercept, *offsets = np.split(curve.coef_[0].round(4), np.cumsum([each.shape[1] for each in groups])[:-1])

@@ -8,9 +8,9 @@ from typing import Any
 
 from iida_cache.errors import ModelError
 from iida_cache.extractors.lexicon import Lexicon
-from iida_cache.linear.features import FeatureSet
-from iida_cache.linear.folder import shipped
-from iida_cache.linear.learner import Recipe
+from iida_cache.model_folder import shipped
+from iida_cache.scoring.features import FeatureSet
+from iida_cache.scoring.learner import Recipe
 
 
 @dataclass(frozen=True)

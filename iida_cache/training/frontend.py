@@ -4,15 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from iida_cache.arrays import prefix_sums, ranges, sigmoid
+from iida_cache.corpora.aligned import Alignment
 from iida_cache.corpora.gold import Gold
-from iida_cache.corpora.overlay import Alignment
-from iida_cache.frontend.mecab import Source, tokenize
+from iida_cache.frontend.mecab import tokenize
 from iida_cache.frontend.parser import all_arcs
-from iida_cache.frontend.pipeline import Frontend, shape
+from iida_cache.frontend.pipeline import Frontend, chunked
+from iida_cache.frontend.shapes import ShapeAttributes
+from iida_cache.frontend.source import Source
 from iida_cache.frontend.tagger import tag, windows
-from iida_cache.linear.arrays import ranges, running, sigmoid
-from iida_cache.linear.learner import Instances, Learner, softmax_gradient, steps
-from iida_cache.linear.scorer import Scorer
+from iida_cache.scoring.learner import Instances, Learner, softmax_gradient, steps
+from iida_cache.scoring.scorer import Scorer
 from iida_cache.training.features import FeatureFiles
 
 
@@ -35,7 +37,7 @@ def _train_tagger(alignment: Alignment, files: FeatureFiles, rng: np.random.Gene
 
 def _train_parser(alignment: Alignment, tagger: Scorer, files: FeatureFiles, rng: np.random.Generator) -> Scorer:
     learner = Learner(files.features("frontend", "parser"), 1, files.recipe("frontend", "parser"), rng)
-    shapes = shape(alignment.tokens, *tag(tagger, alignment.tokens))
+    shapes = ShapeAttributes(chunked(alignment.tokens, *tag(tagger, alignment.tokens)))
     head = alignment.heads(shapes.chunks)
     found = [
         (Instances.of(learner.features, arcs.roles()), arcs.sizes, arcs.head == head[arcs.dependent])
@@ -44,7 +46,7 @@ def _train_parser(alignment: Alignment, tagger: Scorer, files: FeatureFiles, rng
     if found:
         instances = Instances.join([each[0] for each in found])
         sizes, right = (np.concatenate([each[column] for each in found]) for column in (1, 2))
-        starts = running(sizes)
+        starts = prefix_sums(sizes)
         for batch in steps(np.flatnonzero(sizes > 1), learner):
             rows = ranges(starts[batch], sizes[batch])
             scores = learner.forward(instances[rows], sizes[batch])

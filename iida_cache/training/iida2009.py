@@ -5,20 +5,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from iida_cache.analysis import Case
+from iida_cache.arguments import Case
+from iida_cache.arrays import Array, prefix_sums
 from iida_cache.cache.policy import CachePolicy
-from iida_cache.cache.walk import Block
-from iida_cache.corpora.overlay import Overlay
-from iida_cache.document import Array
+from iida_cache.cache.walk import Candidates
+from iida_cache.corpora.aligned import DescribedGold
 from iida_cache.evaluation.scores import zero_f1
-from iida_cache.linear.arrays import running
-from iida_cache.linear.learner import Instances, Learner, softmax_gradient, steps
-from iida_cache.linear.scorer import Scorer
 from iida_cache.resolvers.fillers import EXOPHORS, NONE
 from iida_cache.resolvers.iida2009 import OMITTED, Evidence, Iida2009, Thresholds, overt_options
 from iida_cache.resolvers.ranking import Options
 from iida_cache.resolvers.tournament import Tournament
-from iida_cache.training.blocks import labelled_blocks
+from iida_cache.scoring.learner import Instances, Learner, softmax_gradient, steps
+from iida_cache.scoring.scorer import Scorer
+from iida_cache.training.candidates import labelled_candidates
 from iida_cache.training.features import FeatureFiles
 from iida_cache.training.ranking import RankingTask
 from iida_cache.training.tournament import Contests
@@ -32,14 +31,14 @@ _GRID = {
 
 
 def train_iida2009(
-    overlays: Sequence[Overlay],
+    parts: Sequence[DescribedGold],
     policy: CachePolicy,
     files: FeatureFiles,
     seed: int = 0,
     cases: Sequence[Case] = tuple(Case),
 ) -> Iida2009:
     """All but the thresholds, which `tune_thresholds` sets."""
-    blocks = [(overlay, block, *_overt_labels(overlay, block)) for overlay, block in labelled_blocks(overlays, policy)]
+    blocks = [(aligned, group, *_overt_labels(aligned, group)) for aligned, group in labelled_candidates(parts, policy)]
     task = RankingTask.of(
         files.features("iida2009", "overt"), files.features("iida2009", "slots"), (each[2:4] for each in blocks)
     )
@@ -50,36 +49,36 @@ def train_iida2009(
         contests = _contests(blocks, name, files)
         selectors.append(contests.selector(files.cost("iida2009", name), files.cost("iida2009", "anaphoricity"), cases))
 
-    referents = np.concatenate([overlay.referents[block.predicates] for overlay, block, *_ in blocks])
+    referents = np.concatenate([aligned.referents[group.predicates] for aligned, group, *_ in blocks])
     exophora = _train_exophora(task, referents, np.concatenate([each[4] for each in blocks]), files, seed)
     return Iida2009(overt, selectors[0], selectors[1], exophora, Thresholds())
 
 
 def train_inter_tournament(
-    overlays: Sequence[Overlay], policy: CachePolicy, files: FeatureFiles, cases: Sequence[Case] = tuple(Case)
+    parts: Sequence[DescribedGold], policy: CachePolicy, files: FeatureFiles, cases: Sequence[Case] = tuple(Case)
 ) -> Tournament:
     """Step 3 alone, just as `train_iida2009` trains it."""
-    blocks = [(overlay, block, *_overt_labels(overlay, block)) for overlay, block in labelled_blocks(overlays, policy)]
+    blocks = [(aligned, group, *_overt_labels(aligned, group)) for aligned, group in labelled_candidates(parts, policy)]
     return _contests(blocks, "inter", files).tournament(files.cost("iida2009", "inter"), cases)
 
 
 def _contests(
-    blocks: Sequence[tuple[Overlay, Block, Options, Array, Array]], name: str, files: FeatureFiles
+    blocks: Sequence[tuple[DescribedGold, Candidates, Options, Array, Array]], name: str, files: FeatureFiles
 ) -> Contests:
     found = []
-    for overlay, block, _, _, zeros in blocks:
-        pairs = block.pairs(intra=name == "intra", inter=name == "inter")
+    for aligned, group, _, _, zeros in blocks:
+        pairs = group.pairs(intra=name == "intra", inter=name == "inter")
         pairs = pairs[~pairs.linked]
-        found.append((overlay, pairs, zeros[pairs.predicate - block.predicates[0]]))
+        found.append((aligned, pairs, zeros[pairs.predicate - group.predicates[0]]))
     return Contests.of(files.features("iida2009", name), found)
 
 
-def _overt_labels(overlay: Overlay, block: Block) -> tuple[Options, Array, Array]:
+def _overt_labels(aligned: DescribedGold, group: Candidates) -> tuple[Options, Array, Array]:
     """The overt model's options and the right ones; and the zeros: required slots that no linked candidate fills."""
-    options = overt_options(block.predicates, block.pairs(inter=False))
-    right = overlay.accepts(options.predicate, np.maximum(options.filler, NONE))
-    found = np.logical_or.reduceat(right & (options.filler >= 0)[:, None], running(options.sizes)[:-1])
-    zeros = (overlay.type[block.predicates] >= 0) & ~found
+    options = overt_options(group.predicates, group.pairs(inter=False))
+    right = aligned.accepts(options.predicate, np.maximum(options.filler, NONE))
+    found = np.logical_or.reduceat(right & (options.filler >= 0)[:, None], prefix_sums(options.sizes)[:-1])
+    zeros = (aligned.type[group.predicates] >= 0) & ~found
     right[options.filler == OMITTED] = zeros
     return options, right, zeros
 
@@ -96,9 +95,9 @@ def _train_exophora(task: RankingTask, referents: Array, zeros: Array, files: Fe
     return learner.scorer()
 
 
-def tune_thresholds(model: Iida2009, dev: Overlay, policy: CachePolicy) -> Thresholds:
+def tune_thresholds(model: Iida2009, dev: DescribedGold, policy: CachePolicy) -> Thresholds:
     """Coordinate ascent on zero F1."""
-    found = [model.evidence(block, floor=_GRID["omitted"][0]) for _, block in labelled_blocks([dev], policy)]
+    found = [model.evidence(group, floor=_GRID["omitted"][0]) for _, group in labelled_candidates([dev], policy)]
     best = Thresholds()
     if found:
         evidence = Evidence(*map(np.concatenate, zip(*found, strict=True)))

@@ -6,28 +6,27 @@ from itertools import chain
 import numpy as np
 from joblib import Parallel, delayed
 
-from iida_cache.analysis import Case
+from iida_cache.arguments import Case
+from iida_cache.arrays import Array, prefix_sums, ranges
 from iida_cache.cache.policy import CachePolicy
-from iida_cache.corpora.overlay import Overlay
-from iida_cache.document import Array
-from iida_cache.linear.arrays import ranges, running
-from iida_cache.linear.learner import Instances, Learner, softmax_gradient, steps
-from iida_cache.linear.scorer import Scorer
+from iida_cache.corpora.aligned import DescribedGold
 from iida_cache.resolvers.joint import FIXED, Joint, first_pass
 from iida_cache.resolvers.ranking import Options, SlotRanker
-from iida_cache.resolvers.review import Review
-from iida_cache.training.blocks import labelled_blocks
+from iida_cache.resolvers.review import NO_GUESSES, Review
+from iida_cache.scoring.learner import Instances, Learner, softmax_gradient, steps
+from iida_cache.scoring.scorer import Scorer
+from iida_cache.training.candidates import labelled_candidates
 from iida_cache.training.features import FeatureFiles
 from iida_cache.training.ranking import RankingTask
 
 
 def train_joint(
-    overlays: Sequence[Overlay],
+    folds: Sequence[DescribedGold],
     policy: CachePolicy,
     files: FeatureFiles,
     seed: int = 0,
     *,
-    deleted: Sequence[Overlay] = (),
+    deleted: Sequence[DescribedGold] = (),
     review: bool = True,
     jobs: int = 1,
 ) -> Joint:
@@ -35,49 +34,55 @@ def train_joint(
 
     The second pass needs two folds or more. Without it, the reviewer's weights are all zero.
     """
-    parts = [[*_annotated(each, policy)] for each in overlays] + [[*_deleted(each, policy)] for each in deleted]
+    parts = [[*_annotated(each, policy)] for each in folds] + [[*_deleted(each, policy)] for each in deleted]
     task = RankingTask.of(files.features("joint", "pairs"), files.features("joint", "slots"), chain(*parts))
     part = np.arange(len(parts)).repeat([sum(len(options.predicates) for options, _ in each) for each in parts])
-    weights = np.where(part < len(overlays), 1, files.number("joint", "deletions", "weight"))
-    recipes, folds = (files.recipe("joint", "pairs"), files.recipe("joint", "slots")), len(overlays)
+    weights = np.where(part < len(folds), 1, files.number("joint", "deletions", "weight"))
+    recipes, count = (files.recipe("joint", "pairs"), files.recipe("joint", "slots")), len(folds)
     ranker, *others = Parallel(jobs)(
-        delayed(task.fit)(recipes, seed, weights * (part % folds != left_out))
-        for left_out in range(-1, folds if review and folds > 1 else 0)
+        delayed(task.fit)(recipes, seed, weights * (part % count != left_out))
+        for left_out in range(-1, count if review and count > 1 else 0)
     )
-    held_out = [(other, *block) for other, blocks in zip(others, parts, strict=False) for block in blocks]
+    held_out = [*zip(others, parts, strict=False)]
     return Joint(ranker, _train_reviewer(held_out, files, seed))
 
 
-def _annotated(overlay: Overlay, policy: CachePolicy) -> Iterator[tuple[Options, Array]]:
-    for _, block in labelled_blocks([overlay], policy):
-        options = Options(block.predicates, block.pairs(), FIXED)
-        yield options, overlay.accepts(options.predicate, options.filler)
+def _annotated(aligned: DescribedGold, policy: CachePolicy) -> Iterator[tuple[Options, Array]]:
+    for _, group in labelled_candidates([aligned], policy):
+        options = Options(group.predicates, group.pairs(), FIXED)
+        yield options, aligned.accepts(options.predicate, options.filler)
 
 
-def _deleted(overlay: Overlay, policy: CachePolicy) -> Iterator[tuple[Options, Array]]:
+def _deleted(aligned: DescribedGold, policy: CachePolicy) -> Iterator[tuple[Options, Array]]:
     """Only the deleted phrase's slots. They say nothing on how often a zero stays in its sentence, so its own
     sentence's candidates are left out."""
-    for _, block in labelled_blocks([overlay], policy):
-        if len(predicates := block.predicates[(overlay.type[block.predicates] >= 0).any(1)]):
-            options = Options(predicates, block.pairs(predicates, intra=False), FIXED)
-            yield options, overlay.accepts(options.predicate, options.filler) & (overlay.type[options.predicate] >= 0)
+    for _, group in labelled_candidates([aligned], policy):
+        if len(predicates := group.predicates[(aligned.type[group.predicates] >= 0).any(1)]):
+            options = Options(predicates, group.pairs(predicates, intra=False), FIXED)
+            yield options, aligned.accepts(options.predicate, options.filler) & (aligned.type[options.predicate] >= 0)
 
 
-def _train_reviewer(held_out: Sequence[tuple[SlotRanker, Options, Array]], files: FeatureFiles, seed: int) -> Scorer:
-    """From labelled blocks, each with a ranker that has not seen it."""
+def _train_reviewer(
+    held_out: Sequence[tuple[SlotRanker, list[tuple[Options, Array]]]], files: FeatureFiles, seed: int
+) -> Scorer:
+    """From labelled folds, each with a ranker that has not seen it."""
     features = files.features("joint", "review")
     learner = Learner(features, len(Case), files.recipe("joint", "review"), np.random.default_rng(seed))
     hashed, columns = [], []
-    for ranker, options, labels in held_out:
-        shortlist, scores = first_pass(ranker, options)
-        hashed.append(Instances.of(features, Review(shortlist).roles()))
-        columns.append((shortlist.sizes, scores, labels[shortlist.rows]))
+    for ranker, fold in held_out:
+        guesses = NO_GUESSES
+        for options, labels in fold:
+            shortlist, scores = first_pass(ranker, options)
+            review = Review(shortlist, guesses)
+            hashed.append(Instances.of(features, review.roles()))
+            columns.append((shortlist.sizes, scores, labels[shortlist.rows]))
+            guesses = review.guesses
     if hashed:
         instances, (sizes, first_scores, right) = (
             Instances.join(hashed),
             map(np.concatenate, zip(*columns, strict=True)),
         )
-        starts = running(sizes)
+        starts = prefix_sums(sizes)
         for batch in steps(np.flatnonzero(np.logical_or.reduceat(right.any(1), starts[:-1])), learner):
             rows = ranges(starts[batch], sizes[batch])
             scores = first_scores[rows] + learner.forward(instances[rows], sizes[batch])

@@ -8,15 +8,16 @@ from pathlib import Path
 import numpy as np
 from joblib import Parallel, delayed
 
-from iida_cache.cache.salience import Ranker
+from iida_cache.batching import batches
+from iida_cache.cache.salience import SalienceRanker
 from iida_cache.cache.spec import EVERY_RANKER
+from iida_cache.corpora.aligned import DescribedGold, own_parse
 from iida_cache.corpora.corpus import folds
 from iida_cache.corpora.gold import Gold
-from iida_cache.corpora.overlay import Overlay, own_view
 from iida_cache.corpora.raw import read_raw
 from iida_cache.errors import CorpusError
-from iida_cache.extractors.phrases import Knowledge, describe
-from iida_cache.frontend.pipeline import Frontend, batches
+from iida_cache.extractors.bunsetsu import Knowledge
+from iida_cache.frontend.pipeline import Frontend
 from iida_cache.resolvers.model import Model, SlotModel
 from iida_cache.training.caches import train_ranker
 from iida_cache.training.deletion import deletions
@@ -33,8 +34,8 @@ class Material:
     knowledge: Knowledge
     discounted: Knowledge  # for examples made from the raw text that `knowledge` was counted in
     parts: list[tuple[list[Gold], Frontend]]  # each fold, with a front end that has not seen it
-    folds: list[Overlay]
-    rankers: dict[str, Ranker]
+    folds: list[DescribedGold]
+    rankers: dict[str, SalienceRanker]
 
     @classmethod
     def prepare(
@@ -61,27 +62,27 @@ class Material:
         knowledge, discounted = (Knowledge(lexicon, preferences) for preferences in counted)
 
         report("Training the caches")
-        overlays = [described(part, other, knowledge) for part, other in zip(parts, others, strict=True)]
-        if not sum(len(overlay.columns.predicates) for overlay in overlays):
+        parsed = [described(part, other, knowledge) for part, other in zip(parts, others, strict=True)]
+        if not sum(len(fold.parse.predicates) for fold in parsed):
             raise CorpusError(f"{len(train)} training documents are too few to learn what a predicate is; add more")
-        rankers = {str(spec.ranker): train_ranker(overlays, spec, files, seed) for spec in EVERY_RANKER}
-        return cls(frontend, knowledge, discounted, list(zip(parts, others, strict=True)), overlays, rankers)
+        rankers = {str(spec.ranker): train_ranker(parsed, spec, files, seed) for spec in EVERY_RANKER}
+        return cls(frontend, knowledge, discounted, list(zip(parts, others, strict=True)), parsed, rankers)
 
     def model(self, kind: str, slots: SlotModel, cache: str) -> Model:
         convention = str(self.parts[0][0][0].convention)
         return Model(kind, self.frontend, self.knowledge, self.rankers, slots, cache, convention)
 
-    def deleted(self, raw: Sequence[Path], teacher: Model, characters: int, seed: int, jobs: int) -> list[Overlay]:
+    def deleted(
+        self, raw: Sequence[Path], teacher: Model, characters: int, seed: int, jobs: int
+    ) -> list[DescribedGold]:
         """The examples of `training.deletion`, from so many characters of each raw corpus."""
         found = Parallel(jobs)(delayed(_sample)(path, teacher, characters, seed) for path in raw)
         parts = batches(chain(*found), lambda gold: len(gold.text), 300_000)
         return [described(part, self.frontend, self.discounted) for part in parts]
 
 
-def described(golds: Sequence[Gold], frontend: Frontend, knowledge: Knowledge) -> Overlay:
-    overlay = own_view(golds, frontend)
-    describe(overlay.columns, knowledge)
-    return overlay
+def described(golds: Sequence[Gold], frontend: Frontend, knowledge: Knowledge) -> DescribedGold:
+    return DescribedGold(own_parse(golds, frontend), golds, knowledge)
 
 
 def _sample(path: Path, teacher: Model, characters: int, seed: int) -> list[Gold]:

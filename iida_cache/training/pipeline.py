@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from iida_cache.cache.spec import CacheSpec
+from iida_cache.corpora.aligned import DescribedGold
 from iida_cache.corpora.gold import Gold
-from iida_cache.corpora.overlay import Overlay
 from iida_cache.errors import CorpusError, UsageError
 from iida_cache.frontend.pipeline import checked_parser
 from iida_cache.resolvers.model import KINDS, Model, SlotModel
@@ -60,10 +60,12 @@ class Trainer:
 
         self.report("Calibrating scores on dev")
         model = material.model(self.kind, slots, self._cache)
-        model.calibration = calibrate(held_out, model.fill(held_out.columns, policy), threshold=self.kind == "joint")
+        model.calibration = calibrate(held_out, model.fill(held_out.parse, policy), threshold=self.kind == "joint")
         return model
 
-    def deleted(self, material: Material, annotated: Sequence[Overlay], raw: Sequence[Path]) -> list[Overlay]:
+    def deleted(
+        self, material: Material, annotated: Sequence[DescribedGold], raw: Sequence[Path]
+    ) -> list[DescribedGold]:
         """Zeros made from raw text, labelled by a first model that learns from `annotated` alone."""
         if not raw:
             return []

@@ -8,16 +8,16 @@ import numpy as np
 from joblib import Parallel, delayed
 from scipy.sparse import coo_array, csr_array
 
-from iida_cache.analysis import Case
-from iida_cache.document import Array
-from iida_cache.extractors.clauses import Clauses
+from iida_cache.arguments import Case
+from iida_cache.arrays import Array, bucket, pick
+from iida_cache.batching import batches
+from iida_cache.extractors.bunsetsu import MARKERS, BunsetsuAttributes, Knowledge
 from iida_cache.extractors.lexicon import Keys, Lexicon
-from iida_cache.extractors.phrases import MARKERS, Knowledge, describe
+from iida_cache.extractors.predicates import PredicateAttributes
 from iida_cache.extractors.preference import PMI_STEPS, Preferences, triple_cells
-from iida_cache.frontend.mecab import Source
-from iida_cache.frontend.pipeline import Frontend, batches
-from iida_cache.linear.arrays import bucket, pick
-from iida_cache.linear.features import combine
+from iida_cache.frontend.pipeline import Frontend
+from iida_cache.frontend.source import Source
+from iida_cache.scoring.features import combine
 
 _WIDTH = 32
 _MIN_COUNT = 5
@@ -48,26 +48,27 @@ def observe(texts: Iterable[str], frontend: Frontend, lexicon: Lexicon, jobs: in
 def _observe(texts: list[str], frontend: Frontend, lexicon: Lexicon) -> Observed:
     found = []
     for batch in batches(texts, len):
-        phrases = describe(frontend([Source(text) for text in batch]), Knowledge(lexicon, Preferences.empty()))
-        frames, marker, head = Clauses(phrases).frame, phrases.marker, phrases.head
+        bunsetsu = BunsetsuAttributes(
+            frontend([Source(text) for text in batch]), Knowledge(lexicon, Preferences.empty())
+        )
+        frames, marker, head = PredicateAttributes(bunsetsu).frame, bunsetsu.marker, bunsetsu.head
         # A topic is taken for the subject when its predicate has no other.
-        subject = (marker == _GA) | ((marker == _WA) & (pick(phrases.filled, head) & 1 << _GA == 0))
+        subject = (marker == _GA) | ((marker == _WA) & (pick(bunsetsu.filled, head) & 1 << _GA == 0))
         case = np.select([subject, marker == _WO, marker == _NI], range(len(Case)), -1).astype(np.int8)
-        frame = pick(pick(frames, phrases.predicate), head)
-        context = combine(marker, np.where(frame != 0, frame, phrases.head_lemma)) * (head >= 0)
-        modifier = pick(combine(phrases.main_lemma, phrases.ending) * (head == phrases.rows + 1), phrases.preceding)
+        frame = pick(pick(frames, bunsetsu.predicate), head)
+        context = combine(marker, np.where(frame != 0, frame, bunsetsu.head_lemma)) * (head >= 0)
+        modifier = pick(combine(bunsetsu.main_lemma, bunsetsu.ending) * (head == bunsetsu.rows + 1), bunsetsu.preceding)
         columns = (
-            phrases.head_bf,
-            phrases.noun_pos,
+            bunsetsu.head_bf,
+            bunsetsu.noun_pos,
             marker.astype(np.int8),
             case,
             frame,
             context,
             modifier,
-            phrases.person,
+            bunsetsu.person,
         )
-        found.append((*(column[phrases.is_noun] for column in columns), frames))
-        phrases.columns.derived.clear()
+        found.append((*(column[bunsetsu.is_noun] for column in columns), frames))
     return Observed(*map(np.concatenate, zip(*found, strict=True)))
 
 

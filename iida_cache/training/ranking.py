@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from iida_cache.analysis import Case
-from iida_cache.document import Array
-from iida_cache.linear.arrays import ranges, running
-from iida_cache.linear.features import FeatureSet
-from iida_cache.linear.learner import Instances, Learner, Recipe, softmax_gradient, steps
-from iida_cache.resolvers.ranking import Layout, Options, SlotRanker
+from iida_cache.arguments import Case
+from iida_cache.arrays import Array, prefix_sums, ranges
+from iida_cache.resolvers.ranking import OptionLayout, Options, SlotRanker
+from iida_cache.scoring.features import FeatureSet
+from iida_cache.scoring.learner import Instances, Learner, Recipe, softmax_gradient, steps
 
 
 @dataclass
@@ -52,9 +51,9 @@ class RankingTask:
         pairs = Learner(self.pair_features, len(Case), recipes[0], rng)
         slots = Learner(self.slot_features, fixed * len(Case), recipes[1], rng)
         counts = self.sizes - fixed
-        first_pair, first_option = running(counts), running(self.sizes)
+        first_pair, first_option = prefix_sums(counts), prefix_sums(self.sizes)
         for batch in steps(np.flatnonzero(weights), pairs, slots):
-            layout = Layout(counts[batch], fixed)
+            layout = OptionLayout(counts[batch], fixed)
             pair_scores = pairs.forward(self.pairs[ranges(first_pair[batch], counts[batch])], counts[batch])
             scores = layout.merge(slots.forward(self.slots[batch]), pair_scores)
             gradient = softmax_gradient(scores, self.right[ranges(first_option[batch], layout.sizes)], layout.sizes)

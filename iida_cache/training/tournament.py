@@ -6,16 +6,15 @@ from itertools import pairwise
 
 import numpy as np
 
-from iida_cache.analysis import Case
-from iida_cache.corpora.overlay import Overlay
-from iida_cache.document import Array
+from iida_cache.arguments import Case
+from iida_cache.arrays import Array, changes, latest, prefix_sums
+from iida_cache.corpora.aligned import DescribedGold
 from iida_cache.extractors.pairs import Pairs
-from iida_cache.linear.arrays import changes, latest, running
-from iida_cache.linear.features import FeatureSet
-from iida_cache.linear.scorer import Scorer, quantize
-from iida_cache.linear.svm import TABLE_BITS, fit_svm
 from iida_cache.resolvers.anaphoricity import Selector
 from iida_cache.resolvers.tournament import Tournament, play
+from iida_cache.scoring.features import FeatureSet
+from iida_cache.scoring.scorer import Scorer, quantize
+from iida_cache.scoring.svm import TABLE_BITS, fit_svm
 
 _FOLDS = 3
 
@@ -32,14 +31,14 @@ class Contests:
     right: Array
 
     @classmethod
-    def of(cls, features: FeatureSet, found: Iterable[tuple[Overlay, Pairs, Array]]) -> "Contests":
+    def of(cls, features: FeatureSet, found: Iterable[tuple[DescribedGold, Pairs, Array]]) -> "Contests":
         """From pairs, and for each of them, which cases of its predicate are zeros."""
         parts = []
-        for overlay, every, zero in found:
+        for aligned, every, zero in found:
             rows = np.flatnonzero(zero.any(1))
             pairs, zero = every[rows], zero[rows]
-            document = pairs.phrases.tokens.sentence_document[pairs.clauses.sentence[pairs.predicate]]
-            right = overlay.right(pairs.predicate, pairs.candidate)
+            document = pairs.bunsetsu.tokens.sentence_document[pairs.pred.sentence[pairs.predicate]]
+            right = aligned.right(pairs.predicate, pairs.candidate)
             parts.append((features.hash(pairs.roles()).T, changes(pairs.predicate), document, zero, right))
         return cls(features, *map(np.concatenate, zip(*parts, strict=True)))
 
@@ -69,7 +68,7 @@ class Contests:
         rows = np.flatnonzero(used)
         starts, right = np.flatnonzero(self.opens[rows]), self.right[rows, case]
         sizes = np.diff(np.append(starts, len(rows)))
-        antecedent = latest(right)[running(sizes)[1:] - 1].repeat(sizes)
+        antecedent = latest(right)[prefix_sums(sizes)[1:] - 1].repeat(sizes)
         rival = np.flatnonzero(~right & (antecedent >= starts.repeat(sizes)))
         antecedent = antecedent[rival]
         sides = [self.hashes[rows[side]] for side in (np.minimum(antecedent, rival), np.maximum(antecedent, rival))]

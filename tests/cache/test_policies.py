@@ -4,12 +4,12 @@ import pytest
 from iida_cache.cache.all import All
 from iida_cache.cache.centering import Centering
 from iida_cache.cache.dynamic import Dynamic
-from iida_cache.cache.entity import Entity
-from iida_cache.cache.salience import Ranker
+from iida_cache.cache.entity import EntityCache
+from iida_cache.cache.salience import SalienceRanker
 from iida_cache.cache.sentences import LastSentences
 from iida_cache.cache.static import Static
-from iida_cache.cache.walk import walk
-from iida_cache.extractors.gaps import Gaps
+from iida_cache.cache.walk import Walk
+from iida_cache.extractors.gaps import GapAttributes
 from tests.support import Parsed, scorer
 
 STORY = "母は 傘を 買った。", "猫が 庭には いた。", "母は 魚を 焼いた。", "寝た。"
@@ -17,21 +17,21 @@ STORY = "母は 傘を 買った。", "猫が 庭には いた。", "母は 魚�
 
 def held(policy, parsed, answers=None):
     """What the cache holds at each sentence."""
-    blocks = walk(policy, parsed.columns, answers)
-    return [" ".join(parsed.texts[row] for row in rows) for block in blocks for rows in block.cached]
+    groups = Walk(policy, parsed.predicates, answers)
+    return [" ".join(parsed.texts[row] for row in rows) for group in groups for rows in group.cached]
 
 
 def by_particle(parsed):
     """A ranker that puts は above が, and が above the rest."""
     rows = np.array([parsed.texts.index("母は"), parsed.texts.index("猫が")])
-    return Ranker(scorer("np.case_marker", {"np": (parsed.phrases, rows)}, [[2], [1]]))
+    return SalienceRanker(scorer("np.case_marker", {"np": (parsed.bunsetsu, rows)}, [[2], [1]]))
 
 
 def by_gap(parsed, attribute, scores):
     """A ranker with a score for each distance, or each number of zeros, from 1."""
     values = np.arange(1, len(scores) + 1)
-    gaps = Gaps(parsed.phrases, 0 * values, 0 * values, values, values, 0 * values)
-    return Ranker(scorer(f"gap.{attribute}", gaps.roles(), [[score] for score in scores]))
+    gaps = GapAttributes(parsed.bunsetsu, 0 * values, 0 * values, values, values, 0 * values)
+    return SalienceRanker(scorer(f"gap.{attribute}", gaps.roles(), [[score] for score in scores]))
 
 
 @pytest.fixture
@@ -67,10 +67,10 @@ def test_what_the_dynamic_cache_has_dropped_never_returns(story):
 
 
 def test_an_entity_takes_one_slot_with_its_latest_mention(story):
-    assert held(Entity(2, by_particle(story)), story)[3] == "猫が 母は"
+    assert held(EntityCache(2, by_particle(story)), story)[3] == "猫が 母は"
 
 
-@pytest.mark.parametrize("policy", [Dynamic, Entity])
+@pytest.mark.parametrize("policy", [Dynamic, EntityCache])
 @pytest.mark.parametrize(("attribute", "scores"), [("sent_dist", [3, 2, 1]), ("chain_num", [1])])
 def test_with_zar_an_antecedent_stays_salient(policy, attribute, scores):
     parsed = Parsed("母は 傘を 買った。", "駅で 忘れた。", "困った。")
@@ -80,5 +80,11 @@ def test_with_zar_an_antecedent_stays_salient(policy, attribute, scores):
 
 
 def test_a_policy_keeps_nothing_from_one_document_to_the_next(story):
-    for policy in (All(), Centering(), LastSentences(2), Dynamic(2, by_particle(story)), Entity(2, by_particle(story))):
+    for policy in (
+        All(),
+        Centering(),
+        LastSentences(2),
+        Dynamic(2, by_particle(story)),
+        EntityCache(2, by_particle(story)),
+    ):
         assert held(policy, story) == held(policy, story)

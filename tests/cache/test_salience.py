@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from iida_cache import ModelError
-from iida_cache.cache.salience import Ranker
-from iida_cache.extractors.gaps import Gaps, connectives_at
-from iida_cache.linear.features import FeatureSet
-from iida_cache.linear.scorer import Scorer
+from iida_cache.cache.salience import SalienceRanker
+from iida_cache.extractors.gaps import GapAttributes, connectives_at
+from iida_cache.scoring.features import FeatureSet
+from iida_cache.scoring.scorer import Scorer
 from iida_cache.training.features import FeatureFiles
 from tests.support import Parsed
 
@@ -20,20 +20,20 @@ LINES = [
 
 
 def random_ranker(features):
-    return Ranker(Scorer(features, np.random.default_rng(0).integers(-127, 128, (1 << 12, 1), np.int8), 1.0))
+    return SalienceRanker(Scorer(features, np.random.default_rng(0).integers(-127, 128, (1 << 12, 1), np.int8), 1.0))
 
 
 @pytest.mark.parametrize("name", ["static", "dynamic", "entity"])
 def test_lookups_equal_the_rankers_direct_scores(name):
     parsed, ranker = Parsed(*LINES * 4), random_ranker(FeatureFiles().features("cache", name))
-    phrases, rng = parsed.phrases, np.random.default_rng(0)
+    bunsetsu, rng = parsed.bunsetsu, np.random.default_rng(0)
     for sentence in range(1, 4 * len(LINES)):
-        rows = parsed.columns.candidates[: parsed.columns.sentence_candidates[sentence]]
-        salient = np.where(rng.random(len(rows)) < 0.7, phrases.sentence[rows], sentence - 1)
+        rows = parsed.parse.candidates[: parsed.parse.sentence_candidates[sentence]]
+        salient = np.where(rng.random(len(rows)) < 0.7, bunsetsu.sentence[rows], sentence - 1)
         zeros = rng.integers(0, 7, len(rows))
-        connectives = connectives_at(phrases)[sentence] - phrases.connectives_before[rows + 1]
-        gaps = Gaps(phrases, rows, np.full_like(rows, sentence), sentence - salient, zeros, connectives)
-        looked_up = ranker.salience(parsed.columns).scores(sentence, np.array([rows, salient, zeros]).T.tolist())
+        connectives = connectives_at(bunsetsu)[sentence] - bunsetsu.connectives_before[rows + 1]
+        gaps = GapAttributes(bunsetsu, rows, np.full_like(rows, sentence), sentence - salient, zeros, connectives)
+        looked_up = ranker.salience(bunsetsu).scores(sentence, np.array([rows, salient, zeros]).T.tolist())
         assert looked_up == ranker.scorer(gaps.roles())[:, 0].tolist()
 
 

@@ -53,7 +53,7 @@ def test_a_policy_that_needs_no_answers_gets_none(model):
     [
         pytest.param(lambda sentence: sentence.candidates, id="of this sentence"),
         pytest.param(
-            lambda sentence: sentence.columns.documents()[0].sentences[0].bunsetsu * sentence.index, id="without a noun"
+            lambda sentence: sentence.parse.documents()[0].sentences[0].bunsetsu * sentence.index, id="without a noun"
         ),
     ],
 )

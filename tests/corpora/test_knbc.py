@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from iida_cache.analysis import ArgumentType, Case, Referent
+from iida_cache.arguments import ArgumentType, Case, Referent
 from iida_cache.corpora.corpus import SPLITS, data_folder, open_corpus
 from iida_cache.corpora.knbc import read_knbc
 from iida_cache.errors import CorpusError

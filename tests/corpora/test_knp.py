@@ -4,12 +4,12 @@ from pathlib import Path
 import pytest
 from rhoknp import Document
 
-from iida_cache.analysis import ArgumentType, Case, Referent
+from iida_cache.arguments import ArgumentType, Case, Referent
 from iida_cache.corpora.corpus import data_folder, open_corpus
 from iida_cache.corpora.gold import Gold
 from iida_cache.corpora.knp import read_knp
-from iida_cache.corpora.overlay import gold_view
 from iida_cache.errors import CorpusError
+from tests.support import aligned
 
 KNP = """\
 # S-ID:d-1
@@ -81,11 +81,11 @@ def test_a_parenthetical_goes_back_in_place(tmp_path: Path) -> None:
 
 
 @pytest.mark.parametrize("blank", ["　", "\\␣", "\\t"])
-def test_blank_words_and_sentences_reach_the_gold_view(tmp_path: Path, blank: str) -> None:
+def test_blank_words_and_sentences_reach_the_gold_parse(tmp_path: Path, blank: str) -> None:
     word = f"{blank} {blank} {blank} 特殊 1 空白 6 * 0 * 0 NIL\n"
     text = KNP.replace("猫 ねこ", word + "猫 ねこ").replace("# S-ID:d-2", sentence("b", blank, blank) + "# S-ID:d-2")
-    view = gold_view([read(tmp_path, sentence("a", blank) + text + sentence("c", blank))])
-    assert len(view.columns.chunks) == 3
+    view = aligned(read(tmp_path, sentence("a", blank) + text + sentence("c", blank)))
+    assert len(view.parse.chunks) == 3
     assert list(ArgumentType)[view.type[1, 0]] is ArgumentType.INTER
 
 

@@ -5,12 +5,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from iida_cache.analysis import ArgumentType, Case, Referent
+from iida_cache.arguments import ArgumentType, Case, Referent
 from iida_cache.corpora.corpus import SPLITS, open_corpus
 from iida_cache.corpora.gold import Convention, Gold
 from iida_cache.corpora.ntc import read_ntc, standard_split
-from iida_cache.corpora.overlay import gold_view
 from iida_cache.errors import CorpusError
+from tests.support import aligned
 
 # A word is its surface, its IPADIC tag, its JUMAN tag and its marks.
 ARTICLE = """\
@@ -92,8 +92,8 @@ def test_every_layout_gives_the_same_article(tmp_path: Path, layout: str, encodi
 
 
 def test_our_heads_are_scored_right(tmp_path: Path) -> None:
-    view = gold_view([read(tmp_path, render("ipa"))])
-    assert [view.columns.tokens.surface(token) for token in view.columns.predicates.token][:2] == ["提出", "若い"]
+    view = aligned(read(tmp_path, render("ipa")))
+    assert [view.parse.tokens.surface(token) for token in view.parse.predicates.token][:2] == ["提出", "若い"]
     types = [list(ArgumentType)[view.type[slot]] for slot in ((0, 0), (2, 0), (2, 1))]
     assert types == [ArgumentType.DEP, ArgumentType.EXOPHORA, ArgumentType.INTER]
     assert view.right(np.array([0, 0]), np.array([0, 1])).tolist() == [[True, False, False], [False, True, False]]

@@ -3,6 +3,7 @@
 import pytest
 
 from iida_cache import Case
+from iida_cache.api.results import analyses_of
 from iida_cache.evaluation.dependencies import dependency_counts
 from iida_cache.evaluation.scores import Score, tally, zero_f1
 from iida_cache.resolvers.fillers import AUTHOR, GENERAL, READER, Fillers
@@ -27,13 +28,13 @@ PERFECT = {
 
 def count(answers, **options):
     parsed = Parsed(*STORY)
-    fillers = Fillers.empty(parsed.columns)
+    fillers = Fillers.empty(parsed.parse)
     for (predicate, case), filler in answers.items():
         code = parsed.row(filler) if isinstance(filler, str) else filler
         fillers.filler[parsed.predicate(predicate), list(Case).index(case)] = code
-    counts = tally(parsed.overlay.golds, fillers.analyses(), **options)
+    counts = tally(parsed.aligned.golds, analyses_of(fillers), **options)
     if not options:
-        assert zero_f1(parsed.overlay, fillers.filler) == pytest.approx(counts.score().f1)
+        assert zero_f1(parsed.aligned, fillers.filler) == pytest.approx(counts.score().f1)
     return counts
 
 
@@ -92,4 +93,4 @@ def test_in_text_ignores_exophoric_answers():
     ],
 )
 def test_an_arc_needs_the_right_head_and_boundaries(parse, right_wrong_missed):
-    assert dependency_counts([gold("猫が>食べた 池の 魚を 食べた。")], Parsed(parse).columns) == right_wrong_missed
+    assert dependency_counts([gold("猫が>食べた 池の 魚を 食べた。")], Parsed(parse).parse) == right_wrong_missed

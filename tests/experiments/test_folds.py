@@ -2,18 +2,18 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from harness import folds, trials
+from harness.folds import FOLDS, Fold
+from harness.given_zeros import GivenZeros
+from harness.significance import f1_counts, paired_bootstrap
 
 from iida_cache import Case, CorpusError
 from iida_cache.corpora.corpus import open_corpus
-from iida_cache.evaluation.given import GivenZeros
-from iida_cache.evaluation.significance import f1_counts, paired_bootstrap
+from iida_cache.extractors.bunsetsu import Knowledge
 from iida_cache.extractors.lexicon import Lexicon
-from iida_cache.extractors.phrases import Knowledge
 from iida_cache.extractors.preference import Preferences
 from iida_cache.resolvers.fillers import AUTHOR, NONE
-from iida_cache.training import folds, trials
 from iida_cache.training.features import FeatureFiles
-from iida_cache.training.folds import FOLDS, Fold
 
 KNOWLEDGE = Knowledge(Lexicon(FeatureFiles().read("lexicon")), Preferences.empty())
 WRITERS = list("aabbccddee")
@@ -24,8 +24,8 @@ def golds(stories):
     return sorted(open_corpus(stories).read(), key=lambda gold: gold.id)
 
 
-def ids(overlays):
-    return {gold.id for overlay in overlays for gold in overlay.golds}
+def ids(parts):
+    return {gold.id for aligned in parts for gold in aligned.golds}
 
 
 def test_each_document_is_tested_once_and_a_writer_is_never_divided(golds):
@@ -52,7 +52,7 @@ def test_nothing_that_is_learned_sees_the_test_documents(golds, monkeypatch, kin
     for name in ("train_ranker", "train_inter_tournament", "train_iida2009", "train_joint"):
         spy(folds, name, lambda arguments: ids(arguments[0]))
     spy(folds, "train_frontend", lambda arguments: {gold.id for gold in arguments[0]})
-    spy(trials, "tune_given", lambda arguments: ids([arguments[1].overlay]))
+    spy(trials, "tune_given", lambda arguments: ids([arguments[1].aligned]))
 
     fold = Fold(golds, WRITERS, 0, KNOWLEDGE, kind, parser="own")
     trials.resolution(fold, "entity:2")

@@ -8,13 +8,13 @@ pytest.importorskip("transformers")
 
 import ablate_neural
 import neural_cache
-import neural_lab
 import pzero
+from harness import neural_lab
+from harness.breakdown import measure
+from harness.significance import permutation_test
 
 from iida_cache.cli import main
-from iida_cache.evaluation.significance import permutation_test
-from iida_cache.neural.breakdown import measure
-from iida_cache.neural.prepared import Prepared
+from iida_cache.training.neural.prepared import Prepared
 from tests.neural.tiny import RAW, roberta
 from tests.support import gold
 

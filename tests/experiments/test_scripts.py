@@ -7,10 +7,10 @@ from pathlib import Path
 import ablate
 import cache_size
 import cross_validate
-import lab
 import pytest
+from harness import lab
 
-from iida_cache.linear.folder import shipped
+from iida_cache.model_folder import shipped
 
 ROOT = Path(__file__).parents[2]
 PNG = b"\x89PNG"

@@ -2,13 +2,11 @@ import numpy as np
 import pytest
 
 from iida_cache.cache.all import All
-from iida_cache.cache.walk import walk
+from iida_cache.cache.walk import Walk
 from iida_cache.extractors.pairs import CHILD, EARLIER, HEAD, LEFT, RIGHT
-from iida_cache.extractors.phrases import describe
-from iida_cache.frontend.mecab import Source
-from iida_cache.linear.folder import shipped
+from iida_cache.model_folder import shipped
 from iida_cache.training.features import FeatureFiles
-from tests.support import Parsed
+from tests.support import Parsed, described
 
 TEXT = "山田さんは傘を買った。しかし、電車（各駅停車）に忘れて、「困ったな」と言った。山田は駅員に聞いてみた。"
 OTHER = "そして私は「山田さんの傘をお届けします。\nまた、あなたが来てください。犬も走った"
@@ -24,12 +22,11 @@ def shipped_attributes():
 
 def values_in_text(model, texts, document):
     """Each attribute's values for the pairs of TEXT, with which this document starts."""
-    columns = model.frontend([*map(Source, texts)])
-    describe(columns, model.knowledge)
-    (block,) = walk(All(), columns)
-    token = columns.predicates.token
-    inside = (columns.tokens.document[token] == document) & (columns.tokens.start[token] < len(TEXT))
-    roles, found = block.pairs(np.flatnonzero(inside)).roles(), {}
+    (group,) = Walk(All(), described(model, *texts))
+    parse = group.parse
+    token = parse.predicates.token
+    inside = (parse.tokens.document[token] == document) & (parse.tokens.start[token] < len(TEXT))
+    roles, found = group.pairs(np.flatnonzero(inside)).roles(), {}
     for name in shipped_attributes():
         role, _, attribute = name.partition(".")
         things, rows = roles[role]
@@ -62,9 +59,9 @@ def test_people():
 
 
 def test_mentions_of_one_entity():
-    phrases = Parsed("山田さんが 傘を", "田中さんが 山田に 傘の").phrases
-    assert phrases.first_mention.tolist() == [0, 1, 2, 0, 1]
-    assert phrases.mentions.tolist() == [0, 0, 0, 1, 1]
+    bunsetsu = Parsed("山田さんが 傘を", "田中さんが 山田に 傘の").bunsetsu
+    assert bunsetsu.first_mention.tolist() == [0, 1, 2, 0, 1]
+    assert bunsetsu.mentions.tolist() == [0, 0, 0, 1, 1]
 
 
 def test_a_predicates_modality_ignores_tense():

@@ -2,21 +2,21 @@
 
 import numpy as np
 
-from iida_cache.extractors.gaps import MAX_CHAIN, Gaps, connectives_at
-from iida_cache.linear.features import stable_hash
+from iida_cache.extractors.gaps import MAX_CHAIN, GapAttributes, connectives_at
+from iida_cache.scoring.features import stable_hash
 from tests.support import Parsed
 
 
 def gap(parsed, candidate, sentence, distance=1, chain=0):
     row = parsed.row(candidate)
-    connectives = connectives_at(parsed.phrases)[sentence] - parsed.phrases.connectives_before[row + 1]
-    return Gaps(parsed.phrases, *np.array([[row], [sentence], [distance], [chain], [connectives]]))
+    connectives = connectives_at(parsed.bunsetsu)[sentence] - parsed.bunsetsu.connectives_before[row + 1]
+    return GapAttributes(parsed.bunsetsu, *np.array([[row], [sentence], [distance], [chain], [connectives]]))
 
 
 def test_pos():
     parsed = Parsed("花子が 彼に 予算案を")
     tags = ["名詞,固有名詞,人名,名", "名詞,代名詞,一般,*", "名詞,接尾,一般,*"]
-    assert parsed.phrases.noun_pos.tolist() == [*map(stable_hash, tags)]
+    assert parsed.bunsetsu.noun_pos.tolist() == [*map(stable_hash, tags)]
 
 
 def test_in_quote():
@@ -32,7 +32,7 @@ def test_beginning():
 
 
 def test_case_marker():
-    wa, wa_again, ga, ni, niwa, bare = Parsed("猫は 犬は、 鳥が 庭に 家には 今日").phrases.case_marker.tolist()
+    wa, wa_again, ga, ni, niwa, bare = Parsed("猫は 犬は、 鳥が 庭に 家には 今日").bunsetsu.case_marker.tolist()
     assert wa == wa_again
     assert len({wa, ga, ni, niwa, bare}) == 5
 

@@ -3,7 +3,7 @@
 import pytest
 
 from iida_cache import Voice
-from iida_cache.linear.features import stable_hash
+from iida_cache.scoring.features import stable_hash
 from iida_cache.training.features import FeatureFiles
 from tests.support import Parsed
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from iida_cache import InputError
 from iida_cache.formats import reading
-from iida_cache.formats.input import Input, Reading
+from iida_cache.formats.input_file import InputFile, ReadOptions
 
 TEXT = "花子は駅前で傘を買った。\n電車の中に忘れてしまった。\n"
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp932", "euc_jp", "iso2022_jp"]
@@ -21,7 +21,7 @@ def read(content, name="a.txt", **options):
     """The records of a file, and the complaints about it."""
     errors = []
     data = content if isinstance(content, bytes) else content.encode()
-    records = [*reading.read(Input.of(data, name, Reading(**options)), reading.Failures(errors.append))]
+    records = [*reading.read(InputFile.of(data, name, ReadOptions(**options)), reading.Failures(errors.append))]
     assert all(isinstance(error, InputError) for error in errors)
     return records, [*map(str, errors)]
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from iida_cache.formats.input import Input
+from iida_cache.formats.input_file import InputFile
 from iida_cache.formats.stream import SAMPLE
 from tests.formats.reading import ENCODINGS, ENDS, TEXT, prose, read, seeded, texts
 
@@ -146,4 +146,4 @@ def test_an_endless_stream_is_read_as_it_comes(encoding):
             return size
 
     stream = io.BufferedReader(Endless())
-    assert [text for _, text in islice(Input("-", stream).lines(), 20_000)] == [line] * 20_000
+    assert [text for _, text in islice(InputFile("-", stream).lines(), 20_000)] == [line] * 20_000

@@ -3,6 +3,7 @@
 from hypothesis import strategies as st
 
 from iida_cache import Case, Referent
+from iida_cache.api.results import analyses_of
 from iida_cache.formats.records import Record
 from iida_cache.resolvers.fillers import EXOPHORS, Fillers
 from tests.support import Parsed
@@ -20,13 +21,13 @@ documents = texts | st.lists(texts, max_size=3)  # a text, or the user's own sen
 def annotated(*lines, score=1.0):
     """The analysis that a perfect model would give. See tests/support.py for the notation."""
     parsed = Parsed(*lines)
-    fillers = Fillers.empty(parsed.columns)
+    fillers = Fillers.empty(parsed.parse)
     codes = dict(zip(Referent, EXOPHORS, strict=True))
-    for slot in parsed.overlay.golds[0].slots:
-        place = parsed.columns.predicates.chunk.tolist().index(slot.predicate), list(Case).index(slot.case)
+    for slot in parsed.aligned.golds[0].slots:
+        place = parsed.parse.predicates.chunk.tolist().index(slot.predicate), list(Case).index(slot.case)
         fillers.filler[place] = max(slot.phrases) if slot.phrases else codes[min(slot.referents)]
         fillers.score[place] = score
-    return fillers.analyses()[0]
+    return analyses_of(fillers)[0]
 
 
 def written(writer, *analyses, fields=None):

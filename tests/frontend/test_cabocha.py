@@ -13,11 +13,10 @@ import pytest
 from hypothesis import given
 
 import iida_cache
-from iida_cache.extractors.phrases import PERSON, describe
+from iida_cache.extractors.bunsetsu import PERSON
 from iida_cache.frontend import cabocha
-from iida_cache.frontend.mecab import Source
 from iida_cache.resolvers.model import Model
-from tests.support import assert_well_formed, knp, result
+from tests.support import assert_well_formed, described, knp, result
 from tests.test_properties import seeded, texts
 
 ROOT = Path(__file__).parents[2]
@@ -50,7 +49,7 @@ def test_its_bunsetsu_and_heads_are_used(stand_in, resolve):
 def test_its_named_entities_come_before_the_dictionarys_tags(stand_in):
     def classes(parser):
         model = Model.open("joint", parser=parser)
-        return describe(model.frontend([Source("ポチが京都で吠えた。")]), model.knowledge).ne.tolist()
+        return described(model, "ポチが京都で吠えた。").bunsetsu.ne.tolist()
 
     own, theirs = classes("own"), classes("cabocha")
     assert theirs[0] == PERSON != own[0]

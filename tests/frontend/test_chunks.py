@@ -19,12 +19,12 @@ from tests.support import Parsed
     ],
 )
 def test_a_noun_phrase_has_no_particles_and_ends_in_its_head(bunsetsu, phrase, head):
-    columns = Parsed(bunsetsu).columns
-    assert Bunsetsu(columns, 0).noun_phrase == phrase
-    assert columns.tokens.surface(columns.chunks.noun[0]) == head
+    parse = Parsed(bunsetsu).parse
+    assert Bunsetsu(parse, 0).noun_phrase == phrase
+    assert parse.tokens.surface(parse.chunks.noun[0]) == head
 
 
 @pytest.mark.parametrize("bunsetsu", ["すぐに", "走った。{ガ:著者}", "提出した。{ガ:著者}", "静かだ。{ガ:著者}"])
 def test_what_is_no_candidate(bunsetsu):
-    columns = Parsed(bunsetsu).columns
-    assert (Bunsetsu(columns, 0).noun_phrase, len(columns.candidates)) == ("", 0)
+    parse = Parsed(bunsetsu).parse
+    assert (Bunsetsu(parse, 0).noun_phrase, len(parse.candidates)) == ("", 0)

@@ -2,9 +2,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from iida_cache.frontend.markup import EMOTE, SILENT
-from iida_cache.frontend.mecab import Source, tokenize
-from iida_cache.frontend.normalize import as_typed, respell
+from iida_cache.frontend.mecab import tokenize
+from iida_cache.frontend.source import Source
+from iida_cache.frontend.text.masks import EMOTE, SILENT
+from iida_cache.frontend.text.normalize import as_typed, respell
 
 
 def words(*texts):

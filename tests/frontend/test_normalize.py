@@ -1,7 +1,7 @@
 import pytest
 
-from iida_cache.frontend.markup import SILENT
-from iida_cache.frontend.normalize import punctuate, respell
+from iida_cache.frontend.text.masks import SILENT
+from iida_cache.frontend.text.normalize import punctuate, respell
 
 
 @pytest.mark.parametrize(

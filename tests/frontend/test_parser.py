@@ -4,8 +4,8 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from iida_cache.frontend.mecab import Source
-from iida_cache.frontend.pipeline import batches
+from iida_cache.batching import batches
+from iida_cache.frontend.source import Source
 
 LONG = "昨日、駅前の店で母が買った赤い傘を、弟は雨の中で（妹も見ていたが）友達に貸して、自分は濡れて家に帰った。"
 
@@ -36,9 +36,9 @@ def test_a_parenthetical_has_its_own_tree(resolver):
 def test_trees_are_projective_and_head_final_whatever_the_weights(default_model, seed):
     parser = default_model.frontend.parser
     noise = np.random.default_rng(seed).integers(-127, 128, parser.weights.shape, np.int8)
-    columns = replace(default_model.frontend, parser=replace(parser, weights=noise, hidden=None))([Source(LONG * 3)])
-    segment = columns.chunks.segment.tolist()
-    arcs = [(row, head) for row, head in enumerate(columns.head.tolist()) if head >= 0]
+    parse = replace(default_model.frontend, parser=replace(parser, weights=noise, hidden=None))([Source(LONG * 3)])
+    segment = parse.chunks.segment.tolist()
+    arcs = [(row, head) for row, head in enumerate(parse.head.tolist()) if head >= 0]
     assert len(arcs) == len(segment) - len(set(segment))
     assert all(row < head and segment[row] == segment[head] for row, head in arcs)
     assert not any(a < c < b < d for (a, b), (c, d) in combinations(arcs, 2))

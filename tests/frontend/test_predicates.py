@@ -1,11 +1,12 @@
 import pytest
 
+from iida_cache.api.results import analyses_of
 from iida_cache.resolvers.fillers import Fillers
 from tests.support import Parsed
 
 
 def predicate(bunsetsu):
-    (analysis,) = Fillers.empty(Parsed(f"彼が {bunsetsu}{{ガ:彼}}").columns).analyses()
+    (analysis,) = analyses_of(Fillers.empty(Parsed(f"彼が {bunsetsu}{{ガ:彼}}").parse))
     (found,) = analysis.predicates
     return found, analysis.text[slice(*found.head)]
 

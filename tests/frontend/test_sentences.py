@@ -1,7 +1,7 @@
 import pytest
 
-from iida_cache.frontend.normalize import punctuate, respell
-from iida_cache.frontend.sentences import MAX_SENTENCE, split_segments, split_sentences
+from iida_cache.frontend.text.normalize import punctuate, respell
+from iida_cache.frontend.text.sentences import MAX_SENTENCE, split_segments, split_sentences
 
 
 def split(text):

@@ -9,8 +9,9 @@ import typed_text
 from hypothesis import given
 from hypothesis import strategies as st
 
-from iida_cache.frontend.mecab import Source, tokenize
-from iida_cache.frontend.normalize import as_typed, respell
+from iida_cache.frontend.mecab import tokenize
+from iida_cache.frontend.source import Source
+from iida_cache.frontend.text.normalize import as_typed, respell
 from tests.support import assert_well_formed, result
 from tests.test_properties import pieces, seeded
 

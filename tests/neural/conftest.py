@@ -4,7 +4,7 @@ from importlib.util import find_spec
 import pytest
 
 from iida_cache.cli import main
-from iida_cache.neural.prepared import Prepared
+from iida_cache.training.neural.prepared import Prepared
 
 
 class NeuralModule(pytest.Module):

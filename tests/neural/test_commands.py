@@ -10,16 +10,16 @@ import pytest
 
 import iida_cache
 from iida_cache.cli import main
-from iida_cache.linear.features import FeatureSet
 from iida_cache.neural import extras
-from iida_cache.neural.examples import taught
-from iida_cache.neural.inputs import Context
-from iida_cache.neural.passage import Reader
-from iida_cache.neural.prepared import Prepared
-from iida_cache.neural.selection import choose
+from iida_cache.neural.konno2021.inputs import Context
+from iida_cache.neural.konno2021.resolver import choose
+from iida_cache.neural.passage import PassageBuilder
 from iida_cache.resolvers.model import Model
-from iida_cache.resolvers.ranking import Layout
+from iida_cache.resolvers.ranking import OptionLayout
+from iida_cache.scoring.features import FeatureSet
 from iida_cache.training.material import described
+from iida_cache.training.neural.examples import taught
+from iida_cache.training.neural.prepared import Prepared
 from tests.neural.tiny import RAW
 from tests.support import EXAMPLE, gold
 
@@ -95,7 +95,7 @@ def test_export_keeps_the_scores(trained, tmp_path):
 
 def test_the_dummy_competes_as_one_token():
     """0.6 for the dummy beats 0.4, although no single exophor does."""
-    probability, layout = np.array([0.1, 0.3, 0.1, 0.1, 0.4])[:, None].repeat(3, 1), Layout(np.array([1]), 4)
+    probability, layout = np.array([0.1, 0.3, 0.1, 0.1, 0.4])[:, None].repeat(3, 1), OptionLayout(np.array([1]), 4)
     assert choose(probability, layout, Context.FULL).tolist() == [[1, 1, 1]]
     assert choose(probability, layout, Context.SENTENCE).tolist() == [[0, 0, 0]]
 
@@ -118,8 +118,8 @@ def test_a_deleted_phrase_s_slot_gets_its_known_answer(data, default_model):
         return np.zeros((options.sizes.sum(), 3))
 
     known = described([gold("花子が 来た。", "寝た。{ガ:花子}")], default_model.frontend, default_model.knowledge)
-    reader = Reader(data.pretrained.vocabulary, FeatureSet([], []))
-    (example,) = taught(known.columns, reader, default_model.policy(), [undecided], known)
+    reader = PassageBuilder(data.pretrained.vocabulary, FeatureSet([], []))
+    (example,) = taught(known.pred, reader, default_model.policy(), [undecided], known)
     nom, acc, _ = example.labels.right[-5:].T.tolist()  # none, the three exophors and 花子
     assert nom == [0, 0, 0, 0, 1]
     assert acc == pytest.approx([0.2] * 5, abs=0.001)
@@ -173,7 +173,7 @@ def test_ctrl_c_says_what_is_kept(cli, data_folder, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("iida_cache.neural.trainer.Trainer._update", interrupt)
+    monkeypatch.setattr("iida_cache.training.neural.loop.TrainingLoop._update", interrupt)
     status, _, err = cli("neural", "finetune", data_folder, "-o", "out")
     assert (status, err.splitlines()[-1]) == (130, "iida-cache: stopped before the first save")
 

@@ -10,14 +10,14 @@ from safetensors import safe_open
 from safetensors.torch import save_file
 
 from iida_cache import ModelError
-from iida_cache.neural.prepared import Prepared, pretrained_of
 from iida_cache.neural.pretrained import Pretrained
-from iida_cache.neural.recipes import Recipe
-from iida_cache.neural.runs import Run, state_of
+from iida_cache.training.neural.hyperparameters import Hyperparameters
+from iida_cache.training.neural.prepared import Prepared, pretrained_of
+from iida_cache.training.neural.runs import Run, state_of
 from tests.forging import forge
 
 DAMAGED = r"\A.* is damaged \(.*\Z"
-SHORT = Recipe(2, 4, 1e-3, checks=1)
+SHORT = Hyperparameters(2, 4, 1e-3, checks=1)
 
 
 @pytest.fixture

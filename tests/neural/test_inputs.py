@@ -4,17 +4,19 @@ import numpy as np
 import pytest
 import torch
 
-from iida_cache.cache.walk import walk
-from iida_cache.linear.features import FeatureSet
-from iida_cache.neural.inputs import Context, added_positions, argument_selection, with_query
-from iida_cache.neural.networks import AS, ASPzero
-from iida_cache.neural.passage import Reader
+from iida_cache.cache.walk import Walk
+from iida_cache.frontend.source import Source
+from iida_cache.neural.konno2021.inputs import Context, added_positions, argument_selection, with_query
+from iida_cache.neural.konno2021.networks import AS, ASPzero
+from iida_cache.neural.konno2021.pzero_data import noun_phrases, raw_texts
+from iida_cache.neural.one_pass.windows import windows
+from iida_cache.neural.passage import PassageBuilder
 from iida_cache.neural.pretrained import Pretrained
-from iida_cache.neural.pseudo import noun_phrases, raw_texts
-from iida_cache.neural.windows import windows
 from iida_cache.resolvers.joint import FIXED
 from iida_cache.resolvers.ranking import Options
-from tests.neural.tiny import parse, spell
+from iida_cache.scoring.features import FeatureSet
+from tests.neural.tiny import spell
+from tests.support import described
 
 STORY = "花子は傘を買った。雨が降った。犬が吠えた。店に忘れた。"
 
@@ -29,11 +31,11 @@ def ask(default_model, vocabulary):
     """The input for the text's last predicate."""
 
     def ask(context, cache="all", length=64, query=False, text=STORY):
-        columns, reader = parse(default_model, text), Reader(vocabulary, FeatureSet([], []))
-        (block,) = walk(default_model.policy(cache), columns)
-        last = block.predicates[-1:]
-        ((_, slots, _),) = reader.slots(Options(last, block.pairs(last), FIXED))
-        passage = reader.passage(columns, 0)
+        pred, reader = described(default_model, text), PassageBuilder(vocabulary, FeatureSet([], []))
+        (group,) = Walk(default_model.policy(cache), pred)
+        last = group.predicates[-1:]
+        ((_, slots, _),) = reader.slots(Options(last, group.pairs(last), FIXED))
+        passage = reader.passage(pred, 0)
         return argument_selection(passage, last[0], slots.candidates, vocabulary.marks, context, length, query=query)
 
     return ask
@@ -51,7 +53,7 @@ def show(vocabulary):
 
 
 def instances(model, vocabulary, text, length=64):
-    (raw,) = raw_texts(parse(model, text), vocabulary)
+    (raw,) = raw_texts(model.frontend([Source(text)]), vocabulary)
     found = (raw.instance(number, vocabulary.marks, length) for number in range(len(raw.masked)))
     return [(spell(vocabulary, ids), right.tolist()) for ids, right in found]
 
@@ -76,7 +78,11 @@ def test_a_long_pzero_input_loses_its_beginning_and_the_answers_there(default_mo
 
 def test_noun_phrases_follow_appendix_b(default_model):
     text = "「予算案」を、２０２４とＡＢＣで提出した店長が見た。"
-    assert [text[slice(*span)] for span in noun_phrases(parse(default_model, text))[0]] == ["予算案", "店長"]
+    (phrases,) = noun_phrases(default_model.frontend([Source(text)]))
+    assert [text[slice(*span)] for span in phrases] == [
+        "予算案",
+        "店長",
+    ]
 
 
 def test_full_context_and_one_sentence(ask, show):
@@ -155,7 +161,7 @@ def test_added_positions_are_the_encoder_s_own(encoders, name):
     ],
 )
 def test_windows_cover_each_subword_once(default_model, vocabulary, length, expected):
-    passage = Reader(vocabulary, FeatureSet([], [])).passage(parse(default_model, STORY), 0)
+    passage = PassageBuilder(vocabulary, FeatureSet([], [])).passage(described(default_model, STORY), 0)
     text = spell(vocabulary, passage.ids)
     found = [f"({text[a:b]}){text[b:c]}".replace("()", "") for a, b, c in windows(passage, length)]
     assert found == expected

@@ -5,16 +5,17 @@ import pytest
 import torch
 
 from iida_cache import ModelError, UsageError
-from iida_cache.neural import trainer
-from iida_cache.neural.batching import by_length, one_pass_over
-from iida_cache.neural.inputs import Context
-from iida_cache.neural.networks import AS, Pzero
-from iida_cache.neural.objectives import PzeroTask, divergence
-from iida_cache.neural.prepared import pretrained_of
-from iida_cache.neural.recipes import Recipe, preset
-from iida_cache.neural.runs import Run, state_of
+from iida_cache.batching import by_length
+from iida_cache.neural.konno2021.inputs import Context
+from iida_cache.neural.konno2021.networks import AS, Pzero
+from iida_cache.training.neural import loop as trainer
+from iida_cache.training.neural.hyperparameters import Hyperparameters, preset
+from iida_cache.training.neural.konno2021 import PzeroTask, divergence
+from iida_cache.training.neural.loop import shuffled_batches
+from iida_cache.training.neural.prepared import pretrained_of
+from iida_cache.training.neural.runs import Run, state_of
 
-SHORT = Recipe(6, 4, 1e-3, checks=3)
+SHORT = Hyperparameters(6, 4, 1e-3, checks=3)
 
 
 @pytest.fixture
@@ -28,7 +29,7 @@ def data(data):
 )
 def test_each_objective_overfits_a_few_examples(data, tmp_path, objective, updates):
     few = replace(data, raw=data.raw[:1] * 6)
-    recipe = Recipe(updates, 30, 5e-3, 5e-3, dropout=0, checks=1)
+    recipe = Hyperparameters(updates, 30, 5e-3, 5e-3, dropout=0, checks=1)
     assert Run(few, objective, replace(recipe, updates=1))(tmp_path / "before").best < 70
     assert Run(few, objective, recipe)(tmp_path / "after").best == 100
 
@@ -74,7 +75,7 @@ def test_a_finished_run_is_not_done_again(data, tmp_path):
 @pytest.mark.parametrize("updates", [1, 2])
 def test_divergence_names_the_option(data, tmp_path, objective, updates):
     with pytest.raises(ModelError, match="try a lower --rate"):
-        Run(data, objective, Recipe(updates, 4, 1e30, checks=1))(tmp_path / "run")
+        Run(data, objective, Hyperparameters(updates, 4, 1e30, checks=1))(tmp_path / "run")
 
 
 def test_a_damaged_state_is_named(data, tmp_path):
@@ -87,7 +88,7 @@ def test_it_stops_early_with_the_best_weights(data, tmp_path):
     network = Pzero(data.pretrained)
     task, dev, seen = PzeroTask(network, data.raw, 64), trainer.Task(), []
     dev.score = lambda: seen.append(network.weights()) or [10, 30, 20, 25, 99][len(seen) - 1]
-    progress = trainer.Trainer(task, dev, replace(SHORT, checks=6, patience=2), tmp_path / "state")()
+    progress = trainer.TrainingLoop(task, dev, replace(SHORT, checks=6, patience=2), tmp_path / "state")()
     assert (progress.update, progress.best_update, progress.best, progress.finished) == (4, 2, 30, True)
     assert all(torch.equal(each, seen[1][name]) for name, each in network.weights().items())
 
@@ -97,7 +98,7 @@ def test_accumulated_gradients_equal_those_of_one_batch(data, tmp_path, monkeypa
         torch.manual_seed(0)
         task, found = PzeroTask(network := Pzero(data.pretrained), data.raw, 64), []
         monkeypatch.setattr(torch.optim.AdamW, "step", lambda _: found.append(network.bilinear.mask.weight.grad))
-        trainer.Trainer(task, task, replace(SHORT, updates=1, tokens=tokens), tmp_path / "state")()
+        trainer.TrainingLoop(task, task, replace(SHORT, updates=1, tokens=tokens), tmp_path / "state")()
         return found[0]
 
     whole = gradient(4096)
@@ -109,7 +110,7 @@ def test_as_pzero_starts_from_the_pretrained_bilinear_weights(data, tmp_path):
 
     Run(data, "pzero", SHORT)(tmp_path / "pzero")
     start = pretrained_of(tmp_path / "pzero")
-    Run(data, "as-pzero", Recipe(1, 4, 1e-9, 0.1, seed=1), start)(tmp_path / "tuned")
+    Run(data, "as-pzero", Hyperparameters(1, 4, 1e-9, 0.1, seed=1), start)(tmp_path / "tuned")
     before, after = (load(each.weights)["bilinear.token.weight"] for each in (start, pretrained_of(tmp_path / "tuned")))
     assert torch.allclose(before, after, atol=1e-6)
     assert "bilinear.token.weight" not in AS(start).weights()
@@ -127,7 +128,7 @@ def test_lack_of_memory_names_the_option(data, tmp_path):
     task = PzeroTask(Pzero(data.pretrained), data.raw, 64)
     task.loss = exhausted
     with pytest.raises(ModelError, match="try --tokens 8192"):
-        trainer.Trainer(task, task, SHORT, tmp_path / "state")()
+        trainer.TrainingLoop(task, task, SHORT, tmp_path / "state")()
 
 
 def test_the_loss_is_kl_from_a_uniform_target():
@@ -138,12 +139,12 @@ def test_the_loss_is_kl_from_a_uniform_target():
 def test_batches_hold_rows_of_like_length():
     lengths = np.array([9, 2, 30, 3, 8, 2])
     assert [each.tolist() for each in by_length(lengths, 18)] == [[2], [0, 4], [3, 1, 5]]
-    updates = one_pass_over(np.arange(6), lengths, np.ones(6, int), 2, np.random.default_rng(0))
+    updates = shuffled_batches(np.arange(6), lengths, np.ones(6, int), 2, np.random.default_rng(0))
     assert sorted(lengths[each].tolist() for each in updates) == [[2, 2], [3, 8], [9, 30]]
 
 
 def test_the_rate_warms_up_and_decays():
-    recipe = Recipe(6, 1, 1, warmup=1 / 3)
+    recipe = Hyperparameters(6, 1, 1, warmup=1 / 3)
     assert [recipe.schedule(n) for n in range(1, 7)] == [0.5, 1, 1, 0.75, 0.5, 0.25]
     assert [preset("paper", "pzero").schedule(n) for n in (2500, 5000, 20_000)] == [0.5, 1, 0.5]
 

@@ -4,16 +4,8 @@ import json
 
 import torch
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
-from transformers import (
-    BertConfig,
-    BertForMaskedLM,
-    PreTrainedTokenizerFast,
-    XLMRobertaConfig,
-    XLMRobertaModel,
-)
+from transformers import BertConfig, BertForMaskedLM, PreTrainedTokenizerFast, XLMRobertaConfig, XLMRobertaModel
 
-from iida_cache.extractors.phrases import describe
-from iida_cache.frontend.mecab import Source
 from tests.support import EXAMPLE, knp, stories
 
 RAW = [
@@ -54,9 +46,3 @@ def spell(vocabulary, ids):
     """[CLS] is ^, [SEP] is |, and the mask is _. Each subword is then one character."""
     pieces = [piece for piece, _ in json.loads(vocabulary.files["tokenizer.json"])["model"]["vocab"]]
     return "".join({"<s>": "^", "</s>": "|", "<mask>": "_", "<unk>": "?"}.get(pieces[n], pieces[n]) for n in ids)
-
-
-def parse(model, *texts):
-    columns = model.frontend([*map(Source, texts)])
-    describe(columns, model.knowledge)
-    return columns

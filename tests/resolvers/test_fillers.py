@@ -1,5 +1,6 @@
 import pytest
 
+from iida_cache.api.results import analyses_of
 from iida_cache.resolvers.fillers import AUTHOR, Fillers
 from tests.support import Parsed
 
@@ -7,14 +8,14 @@ from tests.support import Parsed
 @pytest.fixture
 def fillers():
     parsed = Parsed("予算案だ。", "部長は>帰った 会議に 提出して{ガ:部長} 帰った。{ガ:著者}")
-    fillers = Fillers.empty(parsed.columns)
+    fillers = Fillers.empty(parsed.parse)
     fillers.filler[0] = [parsed.row("部長"), parsed.row("予算案"), parsed.row("会議")]
     fillers.filler[1, 0], fillers.score[:] = AUTHOR, 0.5
     return fillers
 
 
 def test_the_json_result(fillers):
-    assert fillers.analyses()[0].to_dict() == {
+    assert analyses_of(fillers)[0].to_dict() == {
         "format": 1,
         "id": "1",
         "text": "予算案だ。\n部長は会議に提出して帰った。",
@@ -47,7 +48,7 @@ def test_the_json_result(fillers):
 
 
 def test_zeros_are_all_but_the_linked_arguments(fillers):
-    assert [(zero.predicate.text, zero.text or zero.referent) for zero in fillers.analyses()[0].zeros] == [
+    assert [(zero.predicate.text, zero.text or zero.referent) for zero in analyses_of(fillers)[0].zeros] == [
         ("提出して", "部長"),
         ("提出して", "予算案"),
         ("帰った", "author"),

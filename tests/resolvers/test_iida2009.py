@@ -3,13 +3,15 @@
 import numpy as np
 import pytest
 
+from iida_cache.api.results import analyses_of
 from iida_cache.cache.all import All
 from iida_cache.cache.centering import Centering
-from iida_cache.cache.walk import walk
+from iida_cache.cache.walk import Walk
 from iida_cache.resolvers.anaphoricity import Selector
 from iida_cache.resolvers.fillers import Fillers
 from iida_cache.resolvers.iida2009 import Iida2009, Thresholds
 from iida_cache.resolvers.ranking import SlotRanker
+from iida_cache.resolvers.review import NO_GUESSES
 from iida_cache.resolvers.tournament import Tournament
 from tests.support import Parsed, arguments, scorer
 
@@ -17,7 +19,7 @@ from tests.support import Parsed, arguments, scorer
 def run(*, intra, inter, omitted=5, policy=None, thresholds=None):
     """`intra` and `inter` are the anaphoricity scores of 犬 and of 花子."""
     parsed = Parsed("花子も>来た 駅に 来た。", "道を 走って、>撫でた{ガ:花子} 犬を 撫でた。")
-    predicate = {"pred": (parsed.clauses, np.array([0]))}
+    predicate = {"pred": (parsed.predicates, np.array([0]))}
 
     def selector(favourite, plausibility):
         roles = parsed.pairs("走って", favourite).roles()
@@ -30,8 +32,8 @@ def run(*, intra, inter, omitted=5, policy=None, thresholds=None):
     )
     exophora = scorer("pred.bias", predicate, [[0, 0, 0, 0, 0, 0, 5, 0, 0, 0, 0, 0]])  # NOM is the reader
     model = Iida2009(overt, selector("犬", intra), selector("花子", inter), exophora, thresholds or Thresholds())
-    (block,) = walk(policy or All(), parsed.columns)
-    return Fillers(parsed.columns, *model.fill(block)).analyses()[0]
+    (group,) = Walk(policy or All(), parsed.predicates)
+    return analyses_of(Fillers(parsed.parse, *model.fill(group, NO_GUESSES)[:2]))[0]
 
 
 def subject(**settings):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from iida_cache.cache.all import All
-from iida_cache.cache.walk import walk
+from iida_cache.cache.walk import Walk
 from iida_cache.document import Bunsetsu
 from iida_cache.resolvers.fillers import AUTHOR, GENERAL, NONE, READER
 from iida_cache.resolvers.joint import FIXED, decode
@@ -17,10 +17,10 @@ NAMES = {NONE: "none", AUTHOR: "author", READER: "reader", GENERAL: "general"}
 
 def decoded(lines, nom, acc=None):
     """The NOM and ACC of the only predicate, each with its probability."""
-    columns = Parsed(*lines).phrases.columns
-    (block,) = walk(All(), columns)
-    options = Options(block.predicates, block.pairs(), FIXED)
-    names = [NAMES.get(filler) or Bunsetsu(columns, filler).text for filler in options.filler.tolist()]
+    parsed = Parsed(*lines)
+    parse, (group,) = parsed.parse, Walk(All(), parsed.predicates)
+    options = Options(group.predicates, group.pairs(), FIXED)
+    names = [NAMES.get(filler) or Bunsetsu(parse, filler).text for filler in options.filler.tolist()]
     probability = np.array(
         [[case.get(name, 1e-9) for case in (nom, acc or {"none": 1}, {"none": 1})] for name in names]
     )

@@ -1,0 +1,1 @@
+"""What only the scripts use: their options and reports, cross-validation folds, and the papers' measurements."""

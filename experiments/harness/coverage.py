@@ -1,0 +1,77 @@
+"""What a cache keeps of the inter-sentential antecedents, and what it costs (Iida et al. 2009, §6.2 and §6.3)."""
+
+import time
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from harness.given_zeros import GivenZeros
+from iida_cache.arrays import Array
+from iida_cache.cache.all import All
+from iida_cache.cache.policy import CachePolicy
+from iida_cache.cache.walk import Answers, Walk
+from iida_cache.document import Parse
+from iida_cache.extractors.bunsetsu import BunsetsuAttributes, Knowledge
+from iida_cache.extractors.pairs import Pairs
+from iida_cache.extractors.predicates import PredicateAttributes
+from iida_cache.resolvers.fillers import INTER
+
+Identify = Callable[[Pairs, Array, Array], Array]  # as `SlotModel.identify`
+
+
+def contests(
+    pred: PredicateAttributes, zeros: Array, policy: CachePolicy, answers: Answers | None = None
+) -> Iterator[tuple[Pairs, Array]]:
+    """The predicates that have one of the `zeros`, with the candidates that the cache holds for them."""
+    has_zero = np.asarray(zeros.any(1))
+    for group in Walk(policy, pred, answers):
+        if len(predicates := group.predicates[has_zero[group.predicates]]):
+            yield group.pairs(predicates, intra=False), predicates
+
+
+def coverage(
+    given: GivenZeros, policy: CachePolicy, identify: Identify, answers: Answers | None = None
+) -> dict[str, Array]:
+    """Counts over each document's inter-sentential zeros. Only the very mentions that the cache gives can cover one."""
+    aligned, zeros = given.aligned, given.inter
+    covered, right, first_person = np.zeros((3, *zeros.shape), bool)
+    kept, earlier = np.zeros((2, len(zeros), 1), int)
+    for pairs, predicates in contests(aligned.pred, zeros, policy, answers):
+        correct, winners = (
+            aligned.right(pairs.predicate, pairs.candidate),
+            identify(pairs, predicates, zeros[predicates]),
+        )
+        np.logical_or.at(covered, pairs.predicate, correct)
+        slots, cases = np.nonzero(winners >= 0)
+        right[predicates[slots], cases] = correct[winners[slots, cases], cases]
+        kept[predicates, 0] = pairs.sizes(predicates)
+    for pairs, predicates in contests(aligned.pred, zeros, All()):
+        is_first = aligned.bunsetsu.first_person[pairs.candidate, None]
+        np.logical_or.at(first_person, pairs.predicate, aligned.right(pairs.predicate, pairs.candidate) & is_first)
+        earlier[predicates, 0] = pairs.sizes(predicates)
+    values = {
+        "covered": covered,
+        "right": right,
+        "kept": kept,
+        "earlier": earlier,
+        "matches": np.maximum(kept - 1, 0),
+        "first_person": first_person,
+        "others_covered": covered & ~first_person,
+    }
+    return {"zeros": given.gold[:, INTER], **{name: given.by_document(each * zeros) for name, each in values.items()}}
+
+
+def runtime(
+    parse: Parse,
+    knowledge: Knowledge,
+    zeros: Array,
+    policy: CachePolicy,
+    identify: Identify,
+    answers: Answers | None = None,
+) -> float:
+    """Processor seconds from a parse to the zeros' antecedents: features, the cache's upkeep and the matches."""
+    start = time.process_time()
+    bunsetsu = BunsetsuAttributes(parse, knowledge)  # a fresh one, so that no run profits from another's tables
+    for pairs, predicates in contests(PredicateAttributes(bunsetsu), zeros, policy, answers):
+        identify(pairs, predicates, zeros[predicates])
+    return time.process_time() - start

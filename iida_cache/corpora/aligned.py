@@ -1,0 +1,164 @@
+"""Gold annotation laid over our own tokens by offset, and the view that takes its words and trees from the gold.
+
+A word stands for the gold base phrase that holds its last character.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from iida_cache.arguments import ArgumentType, Case, Referent
+from iida_cache.arrays import Array, changes, prefix_sums
+from iida_cache.corpora.gold import Gold
+from iida_cache.document import Chunks, Parse, Span, Tokens
+from iida_cache.extractors.bunsetsu import BunsetsuAttributes, Knowledge
+from iida_cache.extractors.predicates import PredicateAttributes
+from iida_cache.frontend.mecab import tokenize
+from iida_cache.frontend.pipeline import Frontend, chunked
+from iida_cache.frontend.predicates import main_word
+from iida_cache.frontend.source import Source
+from iida_cache.frontend.words import SYMBOL
+from iida_cache.resolvers.fillers import AUTHOR, DEP, INTER, INTRA, NONE
+
+EMPTY, OPTIONAL = -1, -2  # in `Overlay.type`, beside the indices of ArgumentType
+
+
+class Alignment:
+    """Gold base phrases and bunsetsu for each token, numbered through the batch. -1 is none."""
+
+    def __init__(self, tokens: Tokens, golds: Sequence[Gold]) -> None:
+        self.tokens, self.golds = tokens, golds
+        self.first_phrase = prefix_sums(np.array([len(gold.phrases) for gold in golds])).tolist()
+        first_chunk = prefix_sums(np.array([len(gold.chunks) for gold in golds])).tolist()
+        origin = prefix_sums(np.array([len(gold.text) for gold in golds]))[tokens.document]
+        at = np.concatenate([_shift(g.phrase_at, base) for g, base in zip(golds, self.first_phrase, strict=False)])
+        self.phrase = at[origin + tokens.end - 1]
+        based = list(zip(golds, first_chunk, strict=False))
+        chunk_of = np.array([*(phrase.chunk + base for gold, base in based for phrase in gold.phrases), -1])
+        self.chunk = chunk_of[self.phrase]
+        self.chunk_head = np.array([*(c.head + base * (c.head >= 0) for g, base in based for c in g.chunks), -1])
+
+    @cached_property
+    def starts(self) -> Array:
+        """Which tokens start a bunsetsu."""
+        return changes(self.chunk) | changes(self.tokens.segment)
+
+    @cached_property
+    def predicates(self) -> Array:
+        """Which tokens are a predicate's main content word."""
+        wanted = {base + p for gold, base in zip(self.golds, self.first_phrase, strict=False) for p in gold.predicates}
+        marked, flags = np.zeros(len(self.tokens), bool), self.tokens.words.flags.tolist()
+        firsts = np.flatnonzero(changes(self.phrase)).tolist()
+        for first, stop in zip(firsts, [*firsts[1:], len(flags)], strict=False):
+            if self.phrase[first] in wanted and (main := main_word(flags[first:stop])) is not None:
+                marked[first + main] = True
+        return marked
+
+    def heads(self, chunks: Chunks) -> Array:
+        """The right head of each of our bunsetsu; -1 for a root, and where our chunks or sentences leave none."""
+        gold = self.chunk[chunks.last]
+        ours = np.full(len(self.chunk_head), -1)
+        words = np.flatnonzero(~self.tokens.has(SYMBOL))
+        ours[self.chunk] = chunks.of_token
+        ours[self.chunk[words]] = chunks.of_token[words]
+        ours[-1] = -1
+        rows = np.arange(len(chunks))
+        head = np.where(ours[gold] > rows, rows + 1, ours[self.chunk_head[gold]])
+        return np.where((head > rows) & (chunks.segment[head] == chunks.segment), head, -1)
+
+
+class AlignedGold:
+    """Parsed documents, with the right answers for each predicate that the parse has."""
+
+    def __init__(self, parse: Parse, golds: Sequence[Gold]) -> None:
+        self.parse, self.golds = parse, golds
+        alignment = self._alignment = Alignment(parse.tokens, golds)
+        size = self._size = alignment.first_phrase[-1] + 1
+        types = np.full((size, len(Case)), EMPTY)
+        referents = np.zeros((size, len(Referent), len(Case)), bool)
+        pairs = []
+        cases, kinds, names = list(Case), list(ArgumentType), list(Referent)
+        for gold, base in zip(golds, alignment.first_phrase, strict=False):
+            for slot in gold.slots:
+                phrase, case = base + slot.predicate, cases.index(slot.case)
+                types[phrase, case] = kinds.index(slot.type) if slot.type else OPTIONAL
+                referents[phrase, [names.index(each) for each in slot.referents], case] = True
+                pairs += [(phrase * size + base + mention) * len(Case) + case for mention in slot.phrases]
+        self._pairs = np.array([*sorted(pairs), np.iinfo(np.int64).max])
+        self._predicate = alignment.phrase[parse.predicates.token] % size
+        self._noun = np.where(parse.chunks.noun >= 0, alignment.phrase[parse.chunks.noun], -1) % size
+        self.type: Array = types[self._predicate]  # (predicates, cases)
+        self.referents: Array = referents[self._predicate]  # (predicates, referents, cases)
+        self.zeros = int((types > DEP).sum())  # those of predicates that the parse missed included
+
+    def right(self, predicates: Array, candidates: Array) -> Array:
+        """Whether each candidate fills each case of its predicate: bool, (pairs, cases)."""
+        pair = self._predicate[predicates] * self._size + self._noun[candidates]
+        keys = pair[:, None] * len(Case) + np.arange(len(Case))
+        return self._pairs[self._pairs.searchsorted(keys)] == keys
+
+    def accepts(self, predicates: Array, fillers: Array) -> Array:
+        """Like `right`, for bunsetsu and the codes of `resolvers.fillers` alike."""
+        exophor = self.referents[predicates, np.clip(AUTHOR - fillers, 0, len(Referent) - 1)]
+        coded = np.where(fillers[:, None] == NONE, self.type[predicates] < 0, exophor)
+        return np.where(fillers[:, None] < 0, coded, self.right(predicates, np.maximum(fillers, 0)))
+
+    def verdicts(self, filler: Array) -> tuple[Array, Array]:
+        """For every slot, whether its filler is right, and whether it then counts among the zeros."""
+        rows, alignment = np.arange(len(filler)), self._alignment
+        right = np.stack([self.accepts(rows, filler[:, case])[:, case] for case in range(len(Case))], 1)
+        one = alignment.chunk[self.parse.predicates.token, None]
+        other = alignment.chunk[self.parse.chunks.noun[np.maximum(filler, 0)]]
+        linked = (one == other) | (alignment.chunk_head[one] == other) | (alignment.chunk_head[other] == one)
+        return right, (filler != NONE) & np.where(right, self.type > DEP, (filler < 0) | ~linked)
+
+    def antecedents(self, sentence: int) -> list[int]:
+        """The gold results for a sentence: every mention so far that one of its zeros refers to."""
+        parse, tokens = self.parse, self.parse.tokens
+        predicates = np.arange(*parse.sentence_predicates[sentence : sentence + 2])
+        first = tokens.document_sentences[tokens.sentence_document[sentence]]
+        mentions = parse.candidates[parse.sentence_candidates[first] : parse.sentence_candidates[sentence + 1]]
+        predicate, candidate = predicates.repeat(len(mentions)), np.tile(mentions, len(predicates))
+        zero = (self.type[predicate] == INTRA) | (self.type[predicate] == INTER)
+        return np.unique(candidate[(self.right(predicate, candidate) & zero).any(1)]).tolist()
+
+
+class DescribedGold(AlignedGold):
+    """Aligned gold with the attributes of its parse, which is what a resolver is trained on."""
+
+    def __init__(self, parse: Parse, golds: Sequence[Gold], knowledge: Knowledge) -> None:
+        super().__init__(parse, golds)
+        self.bunsetsu = BunsetsuAttributes(parse, knowledge)
+        self.pred = PredicateAttributes(self.bunsetsu)
+
+
+def own_parse(golds: Sequence[Gold], frontend: Frontend, *, gold_predicates: bool = False) -> Parse:
+    """What our front end makes of the raw text."""
+    sources = [Source(gold.text, predicates=predicate_spans(gold) if gold_predicates else None) for gold in golds]
+    return frontend(sources)
+
+
+def gold_parse(golds: Sequence[Gold]) -> Parse:
+    """Gold sentences, word boundaries, bunsetsu, heads and predicates. The words carry IPADIC tags, from MeCab."""
+    tokens = tokenize([Source(gold.text, gold.sentences, _segments(gold)) for gold in golds])
+    alignment = Alignment(tokens, golds)
+    parse = chunked(tokens, alignment.starts, alignment.predicates)
+    return replace(parse, head=alignment.heads(parse.chunks))
+
+
+def predicate_spans(gold: Gold) -> list[Span]:
+    return [(gold.phrases[each].words[0][0], gold.phrases[each].words[-1][1]) for each in gold.predicates]
+
+
+def _segments(gold: Gold) -> list[list[list[Span]]]:
+    found: list[dict[int, list[Span]]] = [{} for _ in gold.sentences]
+    for phrase in gold.phrases:
+        chunk = gold.chunks[phrase.chunk]
+        found[chunk.sentence].setdefault(chunk.segment, []).extend(phrase.words)
+    return [list(segments.values()) for segments in found]
+
+
+def _shift(indices: Array, base: int) -> Array:
+    return np.where(indices >= 0, indices + base, -1)

@@ -1,0 +1,113 @@
+"""What every reader reads: the decoded lines of one file."""
+
+import io
+import lzma
+import re
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+from typing import BinaryIO, NamedTuple
+
+from iida_cache.errors import InputError
+from iida_cache.formats.stream import DAMAGED, open_text
+from iida_cache.frontend.source import MAX_CHARACTERS
+
+STANDARD_INPUT = "-"
+MAX_LINE = 8 * MAX_CHARACTERS  # room for the longest document in JSON's \uXXXX escapes
+BLANK = " \t\r\n\u3000\ufeff\x1a"  # joined files leave byte order marks inside, and DOS leaves Ctrl-Z at the end
+MAX_VALUES = 1_000_000  # in a line of JSON or CSV: each takes far more memory than its few characters
+
+_UNDECODED = re.compile(f"{DAMAGED}|\x1b[$]B")  # the second opens Japanese in ISO-2022-JP
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """The user's choices about input."""
+
+    form: str | None = None
+    encoding: str | None = None
+    column: str | None = None
+    separator: str | None = None
+    header: bool = True
+    lines: bool = False
+    unwrap: bool = False
+    aligned: bool = False  # an empty document stands in for each refused line, so that later ones keep their places
+
+
+class Line(NamedTuple):
+    number: int
+    text: str  # with its line end
+    fault: InputError | None = None
+
+
+class InputFile:
+    """One file, read once and never held whole. Iterating gives each `Line`, the damaged ones too."""
+
+    def __init__(self, name: str, content: BinaryIO | str, reading: ReadOptions | None = None) -> None:
+        self.name, self.reading = name, reading or ReadOptions()
+        self._lines = self._read(content)
+
+    @classmethod
+    def of(cls, data: bytes, name: str = STANDARD_INPUT, reading: ReadOptions | None = None) -> "InputFile":
+        return cls(name, io.BytesIO(data), reading)
+
+    @property
+    def id(self) -> str:
+        """The id of a file that is one document."""
+        return "1" if self.name == STANDARD_INPUT else self.name
+
+    def __iter__(self) -> Iterator[Line]:
+        return self._lines
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Each line's number, and its text without the line end. A damaged line ends the reading."""
+        for number, text, fault in self:
+            if fault:
+                raise fault
+            yield number, text.rstrip("\r\n")
+
+    def peek(self, count: int) -> list[Line]:
+        """The next lines that are not blank, and the blank ones among them, without using them up."""
+        lines, size = [], 0
+        for line in self._lines:
+            lines.append(line)
+            count, size = count - bool(line.text.strip(BLANK)), size + len(line.text) + 100
+            if not count or size > MAX_CHARACTERS:
+                break
+        self._lines = chain(lines, self._lines)
+        return lines
+
+    def error(self, number: int | None, cause: object) -> InputError:
+        name = "standard input" if self.name == STANDARD_INPUT else self.name
+        return InputError(f"{name}:{number}: {cause}" if number else f"{name}: {cause}")
+
+    def _read(self, content: BinaryIO | str) -> Iterator[Line]:
+        """A fault of one line comes with that line. One that ends the reading is raised."""
+        number, encoding = 0, self.reading.encoding
+        try:
+            stream = io.StringIO(content, newline="") if isinstance(content, str) else open_text(content, encoding)
+            remedy = "check --encoding" if encoding else "it is damaged, or needs --encoding"
+            while text := stream.readline(MAX_LINE + 1):
+                number += 1
+                if len(text) > MAX_LINE:  # said at once, since the line may never end
+                    yield Line(number, "", self.error(number, f"the line has more than {MAX_LINE:,} characters"))
+                    while text and text[-1] not in "\r\n":
+                        text = stream.readline(MAX_LINE)
+                elif stream.encoding and _UNDECODED.search(text):
+                    yield Line(number, text, self.error(number, f"this is not {stream.encoding}; {remedy}"))
+                else:
+                    yield Line(number, text)
+        except InputError as error:
+            raise self.error(None, error) from None
+        except UnicodeError as error:  # a decoder that keeps a state has lost its way
+            raise self.error(number + 1, f"cannot decode this ({error}); check --encoding") from None
+        except EOFError:
+            raise self.error(None, "the compressed file is cut short") from None
+        except (OSError, lzma.LZMAError, zlib.error) as error:
+            raise self.error(None, f"the file is damaged, or cannot be read ({error})") from None
+
+
+def unreadable(error: OSError, name: str | None = None) -> InputError:
+    hint = "; to resolve a text itself, use --text" if name and "。" in name else ""
+    return InputError(f"cannot read {error.filename if name is None else name}: {error.strerror or error}{hint}")

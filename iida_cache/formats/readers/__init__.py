@@ -1,0 +1,1 @@
+"""One input format a file. A reader takes an `InputFile`, and yields a `Record` for each document."""

@@ -1,0 +1,24 @@
+"""Plain text: a file is one document, or each of its lines is."""
+
+from collections.abc import Iterator
+
+from iida_cache.errors import InputError
+from iida_cache.formats.input_file import InputFile
+from iida_cache.formats.records import TOO_LONG, Record
+from iida_cache.frontend.source import MAX_CHARACTERS
+
+
+def read(file: InputFile) -> Iterator[Record | InputError]:
+    if file.reading.lines:  # a blank line is a document too, so that results line up with the input
+        for number, text, fault in file:
+            yield fault or Record(str(number), text.rstrip("\r\n"), line=number)
+        return
+    lines, size = [], 0
+    for _, text, fault in file:
+        if fault:
+            raise fault
+        if (size := size + len(text)) > MAX_CHARACTERS:
+            raise file.error(None, f"{TOO_LONG}; a text file is one document, so split it or use --lines")
+        lines.append(text)
+    if lines:
+        yield Record(file.id, "".join(lines))

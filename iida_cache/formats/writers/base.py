@@ -1,0 +1,31 @@
+"""What every writer is."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+from iida_cache.api.analysis import Analysis
+from iida_cache.formats.records import Record
+
+
+@dataclass(frozen=True)
+class Writer(ABC):
+    """Renders each document by itself and keeps no state, so that workers can render and a run can be resumed."""
+
+    needs_trace: ClassVar[bool] = False
+
+    restoring: Mapping[str, Any] = field(default_factory=dict)  # the arguments of `Analysis.restored` that the user set
+    restored: bool = False  # whether to add the restored text as a field
+    several: bool = False  # whether there is more than one document
+    columns: tuple[str, ...] = ()  # the carried fields of the first documents; later ones may have others
+
+    def header(self) -> str:
+        return ""
+
+    @abstractmethod
+    def render(self, analysis: Analysis, record: Record, number: int) -> str:
+        """One document, with the carried fields of its record. `number` counts the documents before it."""
+
+    def footer(self) -> str:
+        return ""

@@ -1,0 +1,27 @@
+"""The text with its omitted arguments written back in."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from iida_cache.api.analysis import Analysis
+from iida_cache.formats.records import Record
+from iida_cache.formats.writers.base import Writer
+from iida_cache.restore.insertions import Choice
+
+
+@dataclass(frozen=True)
+class RestoredWriter(Writer):
+    """Line for line, so that the output can be laid beside the input."""
+
+    def __post_init__(self) -> None:
+        check(self.restoring)
+
+    def render(self, analysis: Analysis, record: Record, number: int) -> str:
+        text = analysis.restored(**self.restoring)
+        return text if text.endswith(("\n", "\r")) else text + "\n"
+
+
+def check(restoring: Mapping[str, Any]) -> None:
+    """Refuse bad arguments of `Analysis.restored` before any work is done."""
+    Choice(**{name: value for name, value in restoring.items() if name != "marked"})

@@ -1,0 +1,50 @@
+"""A table to read: each sentence, and under it its predicates' arguments, the omitted ones in brackets."""
+
+from itertools import chain, groupby
+
+from rich.cells import cell_len
+
+from iida_cache.api.analysis import Analysis
+from iida_cache.arguments import Argument
+from iida_cache.formats.records import Record
+from iida_cache.formats.writers.base import Writer
+from iida_cache.terminal import one_line
+
+_HEADER = ("predicate", "case", "argument", "type", "score")
+_WIDEST = 40  # a wider cell, such as a URL, overflows instead of widening every row
+
+
+class TableWriter(Writer):
+    """Documents get a heading when there are several."""
+
+    def render(self, analysis: Analysis, record: Record, number: int) -> str:
+        heading = [*([""] if number else []), f"# {one_line(str(analysis.id))}"] if self.several else []
+        return "".join(line + "\n" for line in heading + _lines(analysis))
+
+
+def _lines(analysis: Analysis) -> list[str]:
+    rows = {
+        sentence: [
+            (one_line(predicate.text) if number == 0 else "", *cells)
+            for predicate in predicates
+            for number, cells in enumerate([*map(_cells, predicate.arguments)] or [("", "", "", "")])
+        ]
+        for sentence, predicates in groupby(analysis.predicates, lambda predicate: predicate.sentence)
+    }
+    columns = zip(_HEADER, *chain(*rows.values()), strict=True)
+    widths = [max(width for width in map(cell_len, column) if width <= _WIDEST) for column in columns]
+
+    def aligned(row: tuple[str, ...]) -> str:
+        return "".join(
+            f"  {cell}{' ' * (width - cell_len(cell))}" for cell, width in zip(row, widths, strict=True)
+        ).rstrip()
+
+    lines = [aligned(_HEADER)] if rows else []
+    for number, (start, end) in enumerate(analysis.sentences):
+        lines += [one_line(analysis.text[start:end]), *map(aligned, rows.get(number, []))]
+    return lines
+
+
+def _cells(argument: Argument) -> tuple[str, str, str, str]:
+    filler = one_line(argument.text or str(argument.referent))
+    return argument.case, f"[{filler}]" if argument.is_zero else filler, argument.type, f"{argument.score:.2f}"

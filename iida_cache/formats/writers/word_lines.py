@@ -1,0 +1,63 @@
+"""Sentences as running words, for the formats that give each word a line and each sentence one tree."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from iida_cache.api.analysis import Analysis, document_of
+from iida_cache.restore.trees import Node, Tree, Word, sentence_trees
+from iida_cache.terminal import one_line
+
+_GAP = re.compile(r"\s|[（）()]|[^\s（）()]+")
+_BLANK = re.compile(r"\s")
+
+
+@dataclass(eq=False)
+class Chunk:
+    """A bunsetsu of the sentence proper, with any parenthetical that stands in it or after it."""
+
+    node: Node | None  # None in a sentence without words, such as one emoji
+    head: int
+    words: list[Word] = field(default_factory=list)
+    asides: set[int] = field(default_factory=set)  # where the parenthetical's own bunsetsu start
+
+
+def word_lines(analysis: Analysis) -> Iterator[list[Chunk]]:
+    """Each sentence that is not blank. Its words cover it, and their surfaces are the user's own spelling."""
+    starts = [start for start, _ in analysis.sentences]
+    parsed: list[list[list[Tree]]] = [[] for _ in starts]  # a very long sentence is parsed in pieces
+    for trees in sentence_trees(document_of(analysis)):
+        parsed[bisect_right(starts, trees[0][0].words[0].start) - 1].append(trees)
+    for (start, end), pieces in zip(analysis.sentences, parsed, strict=True):
+        sentence = one_line(analysis.text[start:end])
+        if sentence.strip():
+            yield _chunks(sentence, start, pieces)
+
+
+def _chunks(sentence: str, origin: int, pieces: list[list[Tree]]) -> list[Chunk]:
+    host = [node for trees in pieces for node in trees[0]]
+    index = {node: number for number, node in enumerate(host)}
+    chunks = [Chunk(node, index[node.head] if node.head else len(host) - 1) for node in host] or [Chunk(None, -1)]
+    chunks[-1].head = -1
+    words = [(word, node) for trees in pieces for tree in trees for node in tree for word in node.words]
+    chunk, done = chunks[0], origin + len(sentence) - len(sentence.lstrip())
+    for word, node in sorted(words, key=lambda pair: pair[0].start):
+        chunk.words += _gap(sentence, origin, done, word.start)
+        if node in index:
+            chunk = chunks[index[node]]
+        elif word is node.words[0]:
+            opened = chunk.words and chunk.words[-1].surface in "（("
+            chunk.asides.add(chunk.words[-1].start if opened else word.start)
+        chunk.words.append(word._replace(surface=_BLANK.sub("_", sentence[word.start - origin : word.end - origin])))
+        done = word.end
+    chunk.words += _gap(sentence, origin, done, origin + len(sentence.rstrip()))
+    return chunks
+
+
+def _gap(sentence: str, origin: int, start: int, end: int) -> Iterator[Word]:
+    """What lies between words: blanks, emoji, bullets, and the brackets of parentheticals."""
+    for found in _GAP.finditer(sentence, start - origin, end - origin):
+        text = found[0]
+        kind = "空白" if text.isspace() else "括弧開" if text in "（(" else "括弧閉" if text in "）)" else "一般"
+        yield Word(origin + found.start(), origin + found.end(), text, ("記号", kind, *"*****"))

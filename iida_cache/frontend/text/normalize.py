@@ -1,0 +1,80 @@
+"""The copy of a text that is analysed. It has the same length as the original, so offsets carry over."""
+
+import re
+import unicodedata
+from functools import cache
+
+import numpy as np
+
+from iida_cache.arrays import Array
+from iida_cache.frontend.text.masks import PARTICLE, SILENT, lazy, mask, mask_addresses
+
+_VOICED = lazy("(?s)[^\u3099\u309a]?[\u3099\u309a]|[うか-とは-ほウカ-トハ-ホ][゛゜]")
+_HYPHEN_AS_VOWEL = lazy("−(?<=[ァ-ヴ\0]−)(?=[ぁ-ヴ、。])")
+_JAPANESE = "ぁ-ヿ一-鿿々」』）"
+# ，and ．are punctuation beside Japanese, but not in 3.5, 1,000 or example.com or a batting average of .300.
+_COMMA = lazy("，(?:(?<![０-９]，)|(?![０-９]))")
+_PERIOD = lazy(f"．(?<=[{_JAPANESE}]．)(?!．|[ａ-ｚ]{{2}}|[０-９]{{3}}(?![０-９年]))")
+# After a Latin word or a number, only what follows can tell: 手法はBERT．精度は95.2%．but not Mr.田中 or 1.材料.
+_LATIN_PERIOD = lazy(f"．(?<=[Ａ-Ｚａ-ｚ０-９％］]．)(?!{PARTICLE})(?= ?[ぁ-ヿ一-鿿「]| [Ａ-Ｚ])")
+_SENTENCE_END = lazy(f"(?:[％］]|[Ａ-Ｚａ-ｚ]{{2}}|[{_JAPANESE}＝][０-９][０-９．]*)$")
+_ABBREVIATION = lazy("(?i)(?<![a-z])(?:mrs?|ms|dr|prof|st|mt|no|vol|ver|vs|inc|co|ltd|jr|fig|feat|ex|cf|pp)$")
+
+
+def code_points(text: str) -> Array:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+
+
+def as_typed(copy: str) -> str:
+    """`punctuate` a respelt text, and mask all that `markup` knows."""
+    return mask(punctuate(mask_addresses(copy)))
+
+
+def respell(text: str) -> str:
+    """Widen ASCII and half-width kana, compose dakuten, and reduce blanks to " " and line breaks to "\\n"."""
+    codes = code_points(text)
+    mapped = np.where(codes > 0xFFFF, codes, _table().take(codes, mode="clip"))
+    mapped[(codes >= 0xE0000) & (codes < 0xE1000)] = ord(SILENT)  # tags and variation selectors
+    copy = mapped.astype("<u4", copy=False).tobytes().decode("utf-32-le")
+    if "\u3099" in copy or "\u309a" in copy or "゛" in copy or "゜" in copy:
+        copy = _VOICED().sub(_compose, copy)
+    return copy
+
+
+def punctuate(text: str) -> str:
+    """Decide from their context which hyphens are long vowels, and which ，and ．are 、 and 。."""
+    if "−" in text:
+        text = _HYPHEN_AS_VOWEL().sub("ー", text)
+    if "．" in text:
+        text = _LATIN_PERIOD().sub(_latin_period, _PERIOD().sub("。", text))
+    return _COMMA().sub("、", text) if "，" in text else text
+
+
+def _latin_period(period: re.Match[str]) -> str:
+    before = period.string[max(period.start() - 12, 0) : period.start()].rpartition("\n")[2]
+    ends = _SENTENCE_END().search(before) and not _ABBREVIATION().search(unicodedata.normalize("NFKC", before))
+    return "。" if ends else "．"
+
+
+def _compose(match: re.Match[str]) -> str:
+    composed = unicodedata.normalize("NFC", match[0].replace("゛", "\u3099").replace("゜", "\u309a"))
+    if len(match[0]) == 1:
+        return SILENT
+    return (composed if len(composed) == 1 else match[0][0]) + SILENT
+
+
+@cache
+def _table() -> Array:
+    table = np.arange(0x10000, dtype=np.uint32)
+    table[0x21:0x7F] += 0xFEE0
+    # Half-width kana, and the radicals and compatibility forms that PDFs have in place of kanji.
+    plain = [*range(0xFF61, 0xFFA0), *range(0x2F00, 0x2FD6), *range(0xF900, 0xFA6E)]
+    table[plain] = [ord(unicodedata.normalize("NFKC", chr(code))) for code in plain]
+    # Pairs of signs that are one in JIS, and come out as either by the encoding that a file was saved in.
+    for other, usual in zip("～－∥￠￡￢—", "〜−‖¢£¬―", strict=True):
+        table[table == ord(other)] = ord(usual)
+    table[[*range(0x21), *range(0x7F, 0xA1), 0x1680, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000]] = ord(" ")
+    table[0xD800:0xE000] = ord(" ")  # lone surrogates, which MeCab cannot be given
+    table[[0x0A, 0x0B, 0x0C, 0x0D, 0x85, 0x2028, 0x2029]] = ord("\n")
+    table[[0xAD, *range(0x200B, 0x2010), *range(0x202A, 0x202F), 0x2060, *range(0xFE00, 0xFE10), 0xFEFF]] = ord(SILENT)
+    return table

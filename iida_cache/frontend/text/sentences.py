@@ -1,0 +1,124 @@
+"""Sentence splitting, on normalised text."""
+
+import re
+from collections.abc import Iterator
+
+from iida_cache.document import Span
+from iida_cache.frontend.text.masks import BREAK, CLOSERS, EMOTE, LAYOUT, MASKS, OPENERS, PARTICLE, SILENT, lazy
+from iida_cache.frontend.text.pauses import HINTS, QUOTATIVE, pauses
+
+MAX_SENTENCE = 300  # characters; parsing is quadratic in a sentence's length, so longer ones are cut
+
+_BLANK = " \n" + SILENT
+_LINE = re.compile(f"[^{_BLANK}][^\n]*")
+_BRACKET = re.compile(f"[{OPENERS}{CLOSERS}]")
+_PARENTHESIS = re.compile("[（）]")
+_ASIDE = re.compile("[（【：]")
+_LABEL_END = re.compile("[】：]")
+# Quotation marks that are the same on both sides, or not among the brackets. After a digit, ＂ means inches.
+_OTHER_QUOTES = lazy(f"[＂〝](?<![０-９]＂)([^＂〝〟]{{1,{MAX_SENTENCE}}})[＂〟]")
+_SILENCE = re.compile(f"{SILENT}*")
+_STOP = re.compile(
+    f"[。！？‼⁉{BREAK}](?:[。！？‼⁉…．{SILENT}{EMOTE}{BREAK}]| (?={EMOTE}))*[{CLOSERS}]*(?:{LAYOUT}+(?:{BREAK}+|$))?"
+)
+_LATIN = "０-９Ａ-Ｚａ-ｚ／＝＆＃"
+_CONTINUES = re.compile(
+    f"{QUOTATIVE}|(?<=[{_LATIN}][！？])[{_LATIN}]|[ａ-ｚ＿]{{1,20}}＝|[のがはにも](?![ぁ-ん])|みたいな"
+)
+_AFTER_PERIOD = re.compile("って|と[、思言]")
+_AFTER_BRACKET = lazy(f"{QUOTATIVE}|[のがはにもでやへだ。！？]|から|みたい")
+_ANY_MARK = re.compile(f"[。！？‼⁉{BREAK}{HINTS}]")
+# What a sentence is filed under, or who says it: 【重要】, 田中: or Q:
+_LABEL = lazy(
+    f"[ {MASKS}]*(?:【(?P<tag>[^【】]{{1,30}})】(?!{PARTICLE}|とい)"
+    "|(?P<speaker>[ァ-ヿ一-鿿々Ａ-Ｚａ-ｚ][ァ-ヿ一-鿿々Ａ-Ｚａ-ｚ０-９]{0,9}(?:さん)?)：(?![０-９／：]))"
+)
+_CUTS = [re.compile(f"(?s).*{boundary}") for boundary in ("[。！？]", "、", " ", "[ぁ-ん](?![ぁ-ん\0])")]
+
+
+def split_sentences(text: str, start: int, end: int) -> Iterator[Span]:
+    """The sentences of `text[start:end]`, without the blanks around them. A line break always ends one."""
+    for line in _LINE.finditer(text, start, end):
+        begin, finish = line.span()
+        if text[finish - 1] == "。" and not _ANY_MARK.search(text, begin, finish - 1):  # most lines
+            yield from cut(text, begin, finish)
+            continue
+        for stop in [*(begin + each for each in _stops(line[0])), finish]:
+            yield from cut(text, begin, stop)
+            begin = stop
+
+
+def cut(text: str, start: int, end: int) -> Iterator[Span]:
+    """One sentence without its outer blanks, in pieces if it is too long: at an end mark, else a comma, and so on."""
+    piece = text[start:end]
+    start, end = end - len(piece.lstrip(_BLANK)), start + len(piece.rstrip(_BLANK))
+    while end - start > MAX_SENTENCE:
+        limit = start + MAX_SENTENCE
+        matches = (pattern.match(text, start + MAX_SENTENCE // 3, limit) for pattern in _CUTS)
+        stop = next((match.end() for match in matches if match), limit)
+        yield start, _with_mark(text, start + len(text[start:stop].rstrip(_BLANK)))
+        start = stop
+        while text[start] in _BLANK:
+            start += 1
+    if start < end:
+        yield start, _with_mark(text, end)
+
+
+def _with_mark(text: str, end: int) -> int:
+    """A voicing mark, a variation selector or the rest of a URL stays with the character before it."""
+    silence = text.startswith(SILENT, end) and _SILENCE.match(text, end)
+    return silence.end() if silence else end
+
+
+def split_segments(text: str, start: int, end: int) -> list[list[Span]]:
+    """A sentence without its labels and parentheticals, then each of those. Each is a list of pieces."""
+    if not _ASIDE.search(text, start, end):
+        return [[(start, end)]]
+    host, asides, position = [], [], start
+    while _LABEL_END.search(text, position, end) and (label := _LABEL().match(text, position, end)):
+        asides.append([label.span("tag" if label["tag"] else "speaker")])
+        position = label.end()
+    for opening, closing in _bracketed(_PARENTHESIS, text, position, end):
+        host.append((position, opening))
+        asides.append([(opening + 1, closing - 1)])
+        position = closing
+    segments = [[*host, (position, end)], *asides]
+    return [pieces for pieces in segments if any(text[a:b].strip(_BLANK + MASKS) for a, b in pieces)] or [
+        [(start, end)]
+    ]
+
+
+def _stops(line: str) -> Iterator[int]:
+    """Where sentences end inside one line."""
+    if "＂" in line or "〝" in line:
+        line = _OTHER_QUOTES().sub(r"“\1”", line)
+    marks = [mark for mark in _STOP.finditer(line) if mark.end() < len(line)]
+    if unmarked := pauses(line):
+        marks = sorted(marks + unmarked, key=re.Match.end)
+    quoted = _bracketed(_BRACKET, line, 0, len(line))[::-1] if marks else []
+    for mark in marks:
+        while quoted and quoted[-1][1] <= mark.start():
+            quoted.pop()
+        if quoted and quoted[-1][0] < mark.start():
+            closes = mark.end() >= quoted[-1][1]
+            if closes and not _AFTER_BRACKET().match(line, mark.end()):
+                yield mark.end()
+        elif not (_AFTER_PERIOD if mark[0][-1] in "。" + BREAK else _CONTINUES).match(line, mark.end()):
+            yield mark.end()
+
+
+def _bracketed(brackets: re.Pattern[str], text: str, start: int, end: int) -> list[Span]:
+    """The outermost pairs of brackets. One that is not closed within a sentence's length counts for nothing."""
+    pairs: list[Span] = []
+    waiting: dict[str, list[int]] = {}
+    for bracket in brackets.finditer(text, start, end):
+        if bracket[0] in OPENERS:
+            waiting.setdefault(CLOSERS[OPENERS.index(bracket[0])], []).append(bracket.start())
+        elif waiting.get(bracket[0]):
+            opening = waiting[bracket[0]].pop()
+            if bracket.end() - opening <= MAX_SENTENCE:
+                while pairs and pairs[-1][0] > opening:
+                    pairs.pop()
+                if not pairs or pairs[-1][1] <= opening:
+                    pairs.append((opening, bracket.end()))
+    return pairs

@@ -1,1 +1,0 @@
-"""Hashed features, weight tables, their trainers, and model folders."""

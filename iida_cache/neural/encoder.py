@@ -1,0 +1,128 @@
+"""A BERT- or RoBERTa-type encoder in torch, and `Network`, the base of every model that puts heads on one."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+import torch
+from safetensors.torch import load, save
+from torch import Tensor, nn
+
+from iida_cache.arrays import Array
+from iida_cache.errors import ModelError
+from iida_cache.neural.extras import threads
+from iida_cache.neural.pretrained import Pretrained, named_weights
+
+NEVER = -1e4  # the score of what cannot be chosen
+
+
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+@contextmanager
+def precision(device: torch.device) -> Iterator[None]:
+    """bf16 where the hardware has it. Elsewhere it would be emulated, and slower than fp32."""
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
+    with torch.autocast(device.type, torch.bfloat16, enabled=native):
+        yield
+
+
+def pad(rows: Sequence[Array], value: int = 0) -> Array:
+    table = np.full((len(rows), max(map(len, rows)), *rows[0].shape[1:]), value, np.int64)
+    for line, row in zip(table, rows, strict=True):
+        line[: len(row)] = row
+    return table
+
+
+class Encoder(nn.Module):
+    def __init__(self, config: dict[str, Any], dropout: float) -> None:
+        from transformers import AutoConfig, AutoModelForMaskedLM
+
+        super().__init__()
+        settings = AutoConfig.for_model(**config)
+        settings.hidden_dropout_prob = settings.attention_probs_dropout_prob = dropout
+        # On a CPU the fused kernel trains half as fast in bf16.
+        attention = "sdpa" if best_device().type == "cuda" else "eager"
+        self.lm = AutoModelForMaskedLM.from_config(settings, attn_implementation=attention, dtype=torch.float32)  # type: ignore[no-untyped-call]
+        self.width = settings.hidden_size
+        positions = self.lm.base_model.embeddings.position_embeddings
+        self.origin = 0 if positions.padding_idx is None else positions.padding_idx + 1  # RoBERTa counts from 2
+        self.longest = positions.num_embeddings - self.origin
+
+    def forward(self, ids: Tensor, present: Tensor | None = None, added: Tensor | None = None) -> Tensor:
+        """The final hidden states. `added` is summed into the embeddings."""
+        embedded = self.lm.get_input_embeddings()(ids)
+        embedded = embedded if added is None else embedded + added
+        return self.lm.base_model(inputs_embeds=embedded, attention_mask=present).last_hidden_state
+
+    def positions(self, places: Tensor) -> Tensor:
+        """Position embeddings, and zeros for -1."""
+        table = self.lm.base_model.embeddings.position_embeddings
+        return table(places.clamp(min=0) + self.origin) * (places >= 0)[..., None]
+
+    def words(self, states: Tensor) -> Tensor:
+        """The masked-LM head's scores."""
+        for head in self.lm.children():
+            states = states if head is self.lm.base_model else head(states)
+        return states
+
+
+class Network(nn.Module):
+    """An encoder under some heads. Those that `start` lacks begin at random."""
+
+    def __init__(self, start: Pretrained, dropout: float = 0.0, **settings: Any) -> None:
+        super().__init__()
+        torch.set_num_threads(min(torch.get_num_threads(), threads()))  # torch overlooks a container's quota
+        self.start, self.marks = replace(start, weights=b""), start.vocabulary.marks
+        self.encoder = Encoder(start.config, dropout)
+        self.build(self.encoder.width, **settings)
+        self.fresh = self.restore(load(start.weights), whole=False)
+        self.encoded = 0  # subwords so far
+
+    @classmethod
+    def trained(cls, weights: Pretrained) -> Self:
+        """Ready for use."""
+        network = cls(weights)
+        if network.fresh:
+            raise ModelError(f"the weights lack {min(network.fresh)}, or have it in another size")
+        return network.to(best_device()).eval()
+
+    def build(self, width: int) -> None:
+        """Add the heads."""
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
+
+    def tensor(self, values: Any) -> Tensor:
+        return torch.as_tensor(np.asarray(values), device=self.device)
+
+    def encode(self, rows: Sequence[Array], added: Tensor | None = None) -> Tensor:
+        self.encoded += sum(map(len, rows))
+        ids = self.tensor(pad(rows, self.marks.pad))
+        return self.encoder(ids, ids != self.marks.pad, added)
+
+    def weights(self) -> dict[str, Tensor]:
+        return {name: each.detach().to("cpu", copy=True) for name, each in named_weights(self).items()}
+
+    @torch.no_grad()
+    def restore(self, weights: dict[str, Tensor], *, whole: bool = True) -> set[str]:
+        """Unless `whole`, heads may be missing. Gives their names."""
+        missing = set()
+        for name, parameter in named_weights(self).items():
+            if name in weights and weights[name].shape == parameter.shape:
+                parameter.copy_(weights[name])
+            elif whole or name.startswith("encoder."):
+                raise ModelError(f"the weights lack {name}, or have it in another size")
+            else:
+                missing.add(name)
+        return missing
+
+    def pretrained(self) -> Pretrained:
+        return replace(self.start, weights=save(self.weights()))

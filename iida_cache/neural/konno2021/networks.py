@@ -1,0 +1,87 @@
+"""The networks of Konno et al. 2021: PZERO and its Cloze control for pretraining, and AS and AS-PZERO."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from iida_cache.arguments import Case
+from iida_cache.arrays import Array
+from iida_cache.neural.encoder import NEVER, Network, pad
+from iida_cache.neural.konno2021.inputs import DUMMY, EncoderInput, added_positions
+from iida_cache.resolvers.joint import FIXED
+
+
+class Cloze(Network):
+    def forward(self, rows: Sequence[Array], hidden: Array) -> Tensor:
+        """Scores over the vocabulary, for each position that `hidden` marks."""
+        return self.encoder.words(self.encode(rows)[self.tensor(hidden)]).float()
+
+
+class Bilinear(nn.Module):
+    """Eq. 2: each subword against the mask."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.token, self.mask = nn.Linear(width, width), nn.Linear(width, width)
+        for layer in (self.token, self.mask):
+            nn.init.normal_(layer.weight, std=0.01)
+
+    def forward(self, states: Tensor, masks: Tensor) -> Tensor:
+        query = self.mask(states[torch.arange(len(states)), masks])
+        return (self.token(states).float() * query.float()[:, None]).sum(-1)
+
+
+class Pzero(Network):
+    def build(self, width: int) -> None:
+        self.bilinear = Bilinear(width)
+
+    def forward(self, rows: Sequence[Array]) -> Tensor:
+        """Log probabilities over each input's positions."""
+        ids = self.tensor(pad(rows, self.marks.pad))
+        scores = self.bilinear(self.encode(rows), (ids == self.marks.mask).int().argmax(1))
+        return scores.masked_fill(ids == self.marks.pad, NEVER).log_softmax(1)
+
+
+class AS(Network):
+    """Argument selection with label probability (§4.1)."""
+
+    query = False
+
+    def build(self, width: int) -> None:
+        self.predicate = nn.Embedding(2, width)
+        nn.init.normal_(self.predicate.weight, std=0.02)
+        self.labels, self.exophora = nn.Linear(width, len(Case)), nn.Linear(width, len(Case) * len(FIXED))
+
+    def forward(self, inputs: Sequence[EncoderInput]) -> tuple[Tensor, Tensor]:
+        """Log probabilities for each input and case: of its positions, and of none, author, reader and general."""
+        scores, dummy = self.scores(inputs)
+        allowed = np.zeros((len(inputs), 1, scores.shape[-1]), bool)
+        for row, each in zip(allowed, inputs, strict=True):
+            row[0, [DUMMY, *each.choices[each.choices > 0]]] = True
+        exophora = self.exophora(dummy).float().view(len(inputs), len(Case), -1)
+        return scores.masked_fill(~self.tensor(allowed), NEVER).log_softmax(-1), exophora.log_softmax(-1)
+
+    def scores(self, inputs: Sequence[EncoderInput]) -> tuple[Tensor, Tensor]:
+        inside = pad([np.isin(np.arange(len(each.ids)), each.predicate) for each in inputs])
+        states = self.encode([each.ids for each in inputs], self.predicate(self.tensor(inside)))
+        return self.labels(states).float().transpose(1, 2), states[:, DUMMY]
+
+
+class ASPzero(AS):
+    """Argument selection as PZERO (§4.2). An input asks for one case, so only that case's row means anything."""
+
+    query = True
+
+    def build(self, width: int) -> None:
+        self.bilinear, self.exophora = Bilinear(width), nn.Linear(width, len(Case) * len(FIXED))
+
+    def scores(self, inputs: Sequence[EncoderInput]) -> tuple[Tensor, Tensor]:
+        added = self.encoder.positions(self.tensor(pad([added_positions(each) for each in inputs], -1)))
+        states = self.encode([each.ids for each in inputs], added)
+        scores = self.bilinear(states, self.tensor([each.mask for each in inputs]))
+        return scores[:, None].expand(-1, len(Case), -1), states[:, DUMMY]
+
+
+SELECTORS = {"as": AS, "as-pzero": ASPzero}

@@ -1,0 +1,101 @@
+"""One document as HTML: its text, a link from each omitted argument to its antecedent, and the cache."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from html import escape
+from itertools import pairwise
+
+from iida_cache.arguments import Argument, Predicate
+from iida_cache.document import Bunsetsu, Sentence, Span
+from iida_cache.restore.html_assets import STYLE
+from iida_cache.restore.insertions import PARTICLES
+from iida_cache.terminal import one_line
+
+_HUES = (212, 24, 152, 290, 345, 48, 186, 95)
+_MOST_CACHED = 50  # to show; `--cache all` would make the page quadratic
+
+
+class HtmlView:
+    def __init__(
+        self,
+        text: str,
+        sentences: Sequence[Span],
+        predicates: Sequence[Predicate],
+        caches: Sequence[tuple[Sentence, list[Bunsetsu]]],
+    ) -> None:
+        """`caches` has what the cache held at each parsed sentence; it is empty without a trace."""
+        self._text, self._sentences, self._predicates, self._trace = text, sentences, predicates, caches
+        self._zeros = [argument for predicate in predicates for argument in predicate.arguments if argument.is_zero]
+        self._antecedents: dict[Span, str] = dict(sorted({z.span: z.text or "" for z in self._zeros if z.span}.items()))
+        names = dict.fromkeys(self._antecedents.values())
+        self._hues = {name: _HUES[number % len(_HUES)] for number, name in enumerate(names)}
+        self._ends = [end for _, end in sentences]
+
+    def fragment(self) -> str:
+        """For a notebook, which may not run scripts: colours link an argument to its antecedent, without arrows."""
+        classes = "iida-cache tex2jax_ignore mathjax_ignore"  # or what lies between two $ would be set as a formula
+        return f'<div class="{classes}"><style>{STYLE}</style><article>{self.html()}</article></div>'
+
+    def html(self) -> str:
+        predicates, antecedents = defaultdict(list), defaultdict(list)
+        for predicate in self._predicates:
+            predicates[predicate.sentence].append(predicate)
+        for span in self._antecedents:
+            antecedents[bisect_right(self._ends, span[0])].append(span)
+        caches = self._caches()
+        rows = (
+            ['<div class="row titles"><span></span><span>sentence</span><span>cache</span></div>\n'] if caches else []
+        )
+        for number, span in enumerate(self._sentences):
+            text = "".join(self._sentence(span, predicates[number], antecedents[number]))
+            cache = f'<ul lang="ja">{caches.get(number, "")}</ul>' if caches else ""
+            rows.append(
+                f'<div class="row"><span class="number">{number + 1}</span><p lang="ja">{text}</p>{cache}</div>\n'
+            )
+        return "".join(rows)
+
+    def _sentence(self, span: Span, predicates: list[Predicate], antecedents: list[Span]) -> Iterator[str]:
+        """Cut at every edge, since a predicate and an antecedent can overlap: 学生です."""
+        verbs = {at: each for each in predicates for at in range(*each.span)}
+        nouns = {at: each for each in antecedents for at in range(*each)}
+        spans = [span, *antecedents, *(each.span for each in predicates)]
+        for start, end in pairwise(sorted({edge for each in spans for edge in each})):
+            piece = escaped(self._text[start:end])
+            if noun := nouns.get(start):
+                piece = f'<span class="antecedent" {self._link(noun)}>{piece}</span>'
+            if verb := verbs.get(start):
+                zeros = [each for each in verb.arguments if each.is_zero and start == verb.span[0]]
+                title = "&#10;".join(map(_described, verb.arguments))
+                piece = f'{"".join(map(self._zero, zeros))}<span class="predicate" title="{title}">{piece}</span>'
+            yield piece
+
+    def _zero(self, zero: Argument) -> str:
+        look = f'class="zero" {self._link(zero.span)}' if zero.span else 'class="zero exophor"'
+        label = f"{escaped(zero.text or str(zero.referent))}{PARTICLES[zero.case]}<small>{zero.score:.2f}</small>"
+        return f'<span {look} tabindex="0" title="{_described(zero)}">{label}</span>'
+
+    def _link(self, span: Span) -> str:
+        return f'data-at="{span[0]}" style="--hue:{self._hues[self._antecedents[span]]}"'
+
+    def _caches(self) -> dict[int, str]:
+        """What the cache held when each sentence began, with what its zeros then used in colour."""
+        used = {(zero.predicate.sentence, zero.span[1]): zero.span for zero in self._zeros if zero.span}
+        caches: dict[int, str] = {}
+        for sentence, cached in self._trace:
+            number, items = bisect_right(self._ends, sentence.span[0]), []
+            for each in sorted(cached, key=lambda each: each.row)[-_MOST_CACHED:]:
+                span = used.get((number, int(each.parse.tokens.end[each.parse.chunks.noun[each.row]])))
+                look = f' class="used" {self._link(span)}' if span else ""
+                items.append(f"<li{look}>{escaped(each.noun_phrase)}</li>")
+            more = f"<li>+{len(cached) - len(items):,} earlier</li>" if len(cached) > len(items) else ""
+            caches.setdefault(number, more + "".join(items))
+        return caches
+
+
+def _described(argument: Argument) -> str:
+    return escaped(f"{argument.case} {argument.text or argument.referent} ({argument.type}, {argument.score:.2f})")
+
+
+def escaped(text: str) -> str:
+    return escape(one_line(text))

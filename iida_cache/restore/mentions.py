@@ -1,0 +1,78 @@
+"""The words with which an antecedent is mentioned again."""
+
+import re
+from itertools import pairwise
+
+from iida_cache.arguments import Argument
+from iida_cache.restore.clauses import is_adnominal, particles
+from iida_cache.restore.trees import Node, Word
+from iida_cache.terminal import one_line
+
+LONGEST = 24  # characters; modifiers that would make a mention longer are left out
+
+# Nouns that name nothing without what modifies them.
+_BARE = re.compile(
+    "こと|事|もの|物|モノ|ところ|所|中|なか|上|下|前|後|先|間|内|外|側|ほう|方々?|かた|人(?:々|たち)?|ひと|者|点|面|部分"
+    "|一[部つ人種方]|ひと[つり]|多く|大半|ほとんど|半分|全て|すべて|全体|他|ほか|場合|とき|時|際|名前?|数"
+)
+_QUESTIONS = frozenset(["誰", "だれ", "何", "なに", "なん", "どれ", "どこ", "どちら", "いつ", "どなた"])
+_DEMONSTRATIVES = ("この", "その", "あの")
+_MARKUP = re.compile(r"[<>()\[\]*`＜＞（）［］]")
+
+
+def noun_of(text: str, node: Node) -> str:
+    """A bunsetsu's content words."""
+    first = next((word for word in node.words if not word.is_symbol), node.words[0])
+    return text[first.start : node.words[node.content].end]
+
+
+def mention(text: str, argument: Argument, node: Node) -> str | None:
+    """The noun phrase, with what it needs to be understood; None if it cannot be said again. `node` holds it."""
+    assert argument.span
+    words = [word for word in node.words if argument.span[0] < word.end <= argument.span[1]]
+    noun, last = _spelt(text, words), words[-1]
+    if noun in _QUESTIONS:
+        return None
+    if len(noun) > LONGEST and any(word.surface == "ＵＲＬ" for word in words):
+        return "そのURL"
+    before = node.dependents[-1] if node.dependents and node.dependents[-1].index + 1 == node.index else None
+    bare = _BARE.fullmatch(noun) or (last.start == argument.span[0] and last.is_a("非自立", "接尾")) or _is_count(node)
+    if before and _is_conjunct(before):
+        return _phrase(text, before, argument) or noun + "など"
+    if not bare:
+        short = len(noun) == 1 and not last.is_a("代名詞")
+        if short and before and particles(before) == ["の"] and not _is_count(before):  # くまの子
+            return _phrase(text, before, argument) or noun
+        return before.words[0].surface + noun if before and before.words[0].surface in _DEMONSTRATIVES else noun
+    if before and is_adnominal(before) and noun not in ("の", "ん") and (whole := _phrase(text, before, argument)):
+        return whole
+    if _is_count(node) or noun in ("の", "ん"):
+        return noun if _is_count(node) and not before else "それ"
+    return "その" + noun
+
+
+def _spelt(text: str, words: list[Word]) -> str:
+    """As the user typed them, but without tags and parentheticals in between: 花子</b>さん would break a page."""
+    pieces = [text[words[0].start : words[0].end]]
+    for before, word in pairwise(words):
+        pieces.append(text[word.start if _MARKUP.search(text, before.end, word.start) else before.end : word.end])
+    return one_line("".join(pieces))
+
+
+def _is_count(node: Node) -> bool:
+    return all(word.is_a("数", "助数詞", "記号") for word in node.words[: node.content + 1])
+
+
+def _is_conjunct(node: Node) -> bool:
+    """太郎と in 太郎と花子."""
+    return node.words[node.content].is_a("名詞") and particles(node) in (["と"], ["や"])
+
+
+def _phrase(text: str, modifier: Node, argument: Argument) -> str | None:
+    """The text from a modifier's own modifiers to the end of the noun phrase, if that is short and in one piece."""
+    assert argument.span
+    while modifier.dependents:
+        modifier = modifier.dependents[0]
+    phrase = text[modifier.words[0].start : argument.span[1]]
+    whole = all(character.isalnum() or character in "・ \u3099\u309a" for character in phrase)
+    return phrase if whole and len(phrase) <= LONGEST else None

@@ -1,0 +1,88 @@
+"""Hyperparameters, and their presets."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from iida_cache.errors import UsageError
+
+PRETRAINING, FINETUNING = ("pzero", "cloze"), ("as", "as-pzero", "one-pass")
+
+
+@dataclass(frozen=True)
+class Hyperparameters:
+    updates: int
+    batch: int  # instances in an update: masked texts, AS-PZERO's slots, or else predicates
+    rate: float  # the encoder's greatest learning rate
+    head_rate: float = 1e-3  # that of heads which begin at random
+    warmup: float = 0.1  # the share of the updates
+    decay: str = "linear"  # or inverse-sqrt
+    dropout: float = 0.1
+    length: int = 512  # subwords in an input
+    tokens: int = 16_384  # in one forward pass; a larger batch accumulates gradients
+    checks: int = 10  # how often in a run dev is scored
+    patience: int = 4  # checks without a better score, before it stops
+    taught: float = 0.8  # one-pass: the share of the text that comes from a teacher, if the data has one
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for name in ("updates", "batch", "rate", "head_rate", "tokens", "checks", "patience"):
+            if not 0 < getattr(self, name) < float("inf"):
+                raise UsageError(f"{name} must be above 0, not {getattr(self, name)}")
+        for name in ("warmup", "dropout", "taught"):
+            if not 0 <= getattr(self, name) < 1:
+                raise UsageError(f"{name} must be at least 0 and below 1, not {getattr(self, name)}")
+        if self.length < 16:
+            raise UsageError(f"length must be 16 or more, not {self.length}")
+
+    def schedule(self, update: int) -> float:
+        """The share of the greatest rate, for updates counted from 1."""
+        warmup = max(round(self.warmup * self.updates), 1)
+        if update <= warmup:
+            return update / warmup
+        return (
+            (warmup / update) ** 0.5
+            if self.decay == "inverse-sqrt"
+            else 1 - (update - warmup - 1) / (self.updates - warmup)
+        )
+
+
+def _paper(updates: int, batch: int, rate: float, **settings: Any) -> Hyperparameters:
+    return Hyperparameters(updates, batch, rate, rate, **settings)
+
+
+# On a CPU, dropout costs up to a third of the time, and a short run sees an example too seldom to need it.
+_CPU: dict[str, Any] = {"dropout": 0.0, "tokens": 2048, "checks": 2}
+PRESETS = {
+    # Table 7. AS-PZERO's rate is the best of Table 9.
+    "paper": {
+        "pzero": _paper(30_000, 2048, 2e-5, warmup=1 / 6, decay="inverse-sqrt", patience=10),
+        "cloze": _paper(30_000, 2048, 1e-4, warmup=1 / 6, decay="inverse-sqrt", patience=10),
+        "as": _paper(40_000, 256, 1e-4, warmup=0.01, checks=150),
+        "as-pzero": _paper(120_000, 256, 5e-5, warmup=0.01, checks=150),
+    },
+    "gpu": {
+        "pzero": Hyperparameters(4000, 256, 1e-4),
+        "cloze": Hyperparameters(4000, 256, 1e-4),
+        "as": Hyperparameters(4000, 128, 1e-4),
+        "as-pzero": Hyperparameters(4000, 384, 1e-4),
+        "one-pass": Hyperparameters(4000, 300, 1e-4, length=256),
+    },
+    "small": {
+        "pzero": Hyperparameters(600, 16, 2e-4, length=128, **_CPU),
+        "cloze": Hyperparameters(600, 16, 2e-4, length=128, **_CPU),
+        "as": Hyperparameters(300, 16, 3e-4, **_CPU),
+        "as-pzero": Hyperparameters(300, 48, 3e-4, **_CPU),
+        # Its dev score stays flat until the rate has decayed, so it never stops early.
+        "one-pass": Hyperparameters(
+            2400, 150, 2e-4, 2e-3, 0.05, dropout=0.0, length=160, tokens=2048, patience=10, taught=0.15
+        ),
+    },
+}
+
+
+def preset(name: str, objective: str, **changes: Any) -> Hyperparameters:
+    """`changes` that are None leave the preset's value."""
+    if objective not in PRESETS.get(name, ()):
+        known = " or ".join(each for each in PRESETS if objective in PRESETS[each])
+        raise UsageError(f"there is no preset {name!r} for {objective}; choose {known}")
+    return replace(PRESETS[name][objective], **{key: value for key, value in changes.items() if value is not None})

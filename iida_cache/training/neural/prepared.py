@@ -1,0 +1,116 @@
+"""A folder of prepared data: all that training needs, so that it runs without MeCab or a network."""
+
+import json
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, is_dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar, get_type_hints
+
+import numpy as np
+
+from iida_cache.arrays import prefix_sums
+from iida_cache.errors import ModelError
+from iida_cache.model_folder import Part, check_writable, manifest_of, read_folder, reading, write_folder
+from iida_cache.neural.konno2021.pzero_data import RawText
+from iida_cache.neural.pretrained import Pretrained
+from iida_cache.neural.vocabulary import FAST
+from iida_cache.resolvers.model import KINDS, Model
+from iida_cache.training.neural.examples import Example
+
+KIND = "prepared"
+_SETS: dict[str, type] = {"train": Example, "dev": Example, "taught": Example, "raw": RawText}
+
+_T = TypeVar("_T")
+
+
+@dataclass
+class Prepared:
+    about: dict[str, Any]  # what a checkpoint's model.json will say; `cache` is the policy that gave the candidates
+    base: dict[str, Part]  # of the linear model, whose front end and caches a checkpoint keeps
+    pretrained: Pretrained
+    features: list[str]  # the attributes that the passages carry
+    train: list[Example]
+    dev: list[Example]
+    taught: list[Example]
+    raw: list[RawText]
+
+    @cached_property
+    def fingerprint(self) -> int:
+        """Tells whether a stopped run was on this data."""
+        checksum = zlib.crc32(json.dumps([self.about, self.features]).encode())
+        for name in _SETS:
+            for array in _pack(getattr(self, name)).arrays.values():
+                checksum = zlib.crc32(array.tobytes(), checksum)
+        return checksum
+
+    def save(self, folder: Path) -> None:
+        parts = {name: _pack(getattr(self, name)) for name in _SETS}
+        parts |= {"base": Part.of(self.base), "pretrained": self.pretrained.to_part()}
+        check_output(folder, KIND)
+        write_folder(folder, {"kind": KIND, "model": self.about, "features": self.features}, parts)
+
+    @classmethod
+    def open(cls, folder: Path) -> "Prepared":
+        if not (folder / "model.json").exists():
+            raise ModelError(f"there is no prepared data at {folder}; run `iida-cache neural prepare`")
+        about, parts = read_folder(folder)
+        if about.get("kind") != KIND:
+            raise ModelError(f"{folder} holds a model, not data; give a folder from `iida-cache neural prepare`")
+        with reading(folder):
+            base = {name: parts["base"][name] for name in parts["base"].settings}
+            if about["model"]["kind"] in KINDS:  # damage to the base would otherwise show only after training
+                Model.of(about["model"], base)
+            sets: dict[str, Any] = {name: _unpack(kind, parts[name]) for name, kind in _SETS.items()}
+            return cls(about["model"], base, _tried(parts["pretrained"]), about["features"], **sets)
+
+
+def check_output(folder: Path, kind: str) -> None:
+    """A folder gives way only to another of its kind, so a slip of -o for --start costs no pretraining."""
+    check_writable(folder)
+    if (old := manifest_of(folder).get("kind", kind)) != kind:
+        held = "prepared data" if old == KIND else f"a model of another kind, {old}"
+        raise ModelError(f"{folder} holds {held}; choose another folder for -o")
+
+
+def pretrained_of(folder: Path) -> Pretrained:
+    """The weights in a checkpoint, or those that prepared data starts from."""
+    if not (folder / "model.json").exists():
+        raise ModelError(f"there is no checkpoint at {folder}; a Hugging Face model goes to `neural prepare --encoder`")
+    _, parts = read_folder(folder)
+    with reading(folder):
+        if "pretrained" in parts or "pretrained" in parts["resolver"].settings:
+            return _tried(parts["pretrained"] if "pretrained" in parts else parts["resolver"]["pretrained"])
+    raise ModelError(f"{folder} has no weights to train further; give a checkpoint of `iida-cache neural`")
+
+
+def _tried(part: Part) -> Pretrained:
+    """Its files are other libraries', so only using them shows damage."""
+    from iida_cache.neural.encoder import Network
+
+    Network(found := Pretrained.from_part(part))
+    if FAST in found.vocabulary.files:  # other tokenizers may need MeCab, which training does without
+        found.vocabulary.split("猫")
+    return found
+
+
+def _pack(items: Sequence[Any]) -> Part:
+    """Dataclasses of arrays, as one array a field."""
+    if not items:
+        return Part({})
+    if is_dataclass(items[0]):
+        return Part.of({field.name: _pack([getattr(each, field.name) for each in items]) for field in fields(items[0])})
+    return Part({}, {"values": np.concatenate(items), "bounds": prefix_sums(np.array([len(each) for each in items]))})
+
+
+def _unpack(kind: type[_T], part: Part) -> list[_T]:
+    if not part.arrays:
+        return []
+    if is_dataclass(kind):
+        columns = [_unpack(each, part[name]) for name, each in get_type_hints(kind).items()]
+        return [kind(*row) for row in zip(*columns, strict=True)]
+    values, bounds = part.arrays["values"], part.arrays["bounds"]
+    if bounds[-1] != len(values):
+        raise ValueError(f"a table has {len(values)} rows, not {bounds[-1]}")
+    return np.split(values, bounds[1:-1])  # type: ignore[return-value]
