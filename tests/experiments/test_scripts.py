@@ -126,7 +126,7 @@ def test_progress_is_not_reused_after_anything_changes(write_corpus, tmp_path):
         (cache_size, ["--corpus", "nowhere"], "there is no corpus"),
         (cache_size, ["--cache", "lru:3"], "unknown cache"),
         (cache_size, ["--policy", "nowhere.py:Mine"], "--policy takes"),
-        (cache_size, ["--policy", f"{ROOT / 'experiments/report.py'}:Mine"], "no class or object 'Mine'"),
+        (cache_size, ["--policy", f"{ROOT / 'experiments/harness/report.py'}:Mine"], "no class or object 'Mine'"),
         (cache_size, ["--against", "entity:3"], "none of the caches"),
         (cache_size, ["--raw", "nowhere.txt"], "no raw text"),
         (cross_validate, ["--cases", "DAT"], "no inter-sentential zero in DAT"),
