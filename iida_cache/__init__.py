@@ -1,8 +1,9 @@
 """Japanese zero anaphora resolution: find the subjects and objects that a text leaves out.
 
-resolver = iida_cache.load()
-for zero in resolver("花子は駅前で傘を買った。電車の中に忘れてしまった。").zeros:
-    print(zero.predicate.text, zero.case, zero.text or zero.referent)
+Example:
+    resolver = iida_cache.load()
+    for zero in resolver("花子は駅前で傘を買った。電車の中に忘れてしまった。").zeros:
+        print(zero.predicate.text, zero.case, zero.text or zero.referent)
 """
 
 import os

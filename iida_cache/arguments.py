@@ -1,4 +1,4 @@
-"""The parts of a result: predicates, and the argument in each of their slots."""
+"""The result types: predicates and their arguments. A slot is one case of one predicate, and holds one argument."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -20,7 +20,7 @@ class _Label(StrEnum):
 
 
 class Case(_Label):
-    """The case of the predicate as written: the subject of a passive is NOM."""
+    """A surface case: NOM is が, ACC is を and DAT is に. The subject of a passive is NOM, as it is written."""
 
     NOM = "NOM"
     ACC = "ACC"
@@ -28,7 +28,11 @@ class Case(_Label):
 
 
 class ArgumentType(_Label):
-    """Where an argument was found. All but DEP are zeros."""
+    """Where an argument is, relative to its predicate. Every type but DEP is a zero pronoun.
+
+    DEP is linked to the predicate by a dependency arc, INTRA is elsewhere in the same sentence, INTER is in another
+    sentence, and EXOPHORA is not in the text.
+    """
 
     DEP = "dep"
     INTRA = "intra"
@@ -37,7 +41,7 @@ class ArgumentType(_Label):
 
 
 class Referent(_Label):
-    """Who an exophor stands for."""
+    """Who an exophoric argument refers to. GENERAL means unspecified people."""
 
     AUTHOR = "author"
     READER = "reader"
@@ -45,7 +49,7 @@ class Referent(_Label):
 
 
 class Voice(_Label):
-    """PASSIVE stands for every use of れる and られる, the potential and honorific ones too."""
+    """A predicate's voice. PASSIVE covers every use of れる and られる, including the potential and the honorific."""
 
     ACTIVE = "active"
     PASSIVE = "passive"
@@ -55,7 +59,10 @@ class Voice(_Label):
 
 @dataclass(slots=True)
 class Argument:
-    """The filler of one slot: a noun phrase of the text, or else a `referent`."""
+    """The filler of one slot: a noun phrase in the text, or an exophoric `referent`.
+
+    For a noun phrase, `span` holds its character offsets, and `head` holds those of its last noun.
+    """
 
     predicate: "Predicate" = field(repr=False, compare=False)
     case: Case
@@ -81,7 +88,7 @@ class Argument:
 
 @dataclass(slots=True)
 class Predicate:
-    """A verb, an adjective or a noun with a copula. `head` is its main content word."""
+    """A verb, an adjective or a noun with a copula. `span` covers 忘れてしまった, and `head` covers 忘れ."""
 
     text: str
     lemma: str

@@ -1,4 +1,7 @@
-"""Array idioms for ragged data: rows that lie flat, in consecutive groups."""
+"""Numpy helpers for ragged data, which is stored as one flat array with the rows of each group adjacent.
+
+Groups are given either by their `sizes`, such as [2, 1], or by the `group` of each row, such as [0, 0, 1].
+"""
 
 from collections.abc import Iterator
 from functools import cache
@@ -12,26 +15,26 @@ Array = NDArray[Any]
 
 
 def prefix_sums(values: Array) -> Array:
-    """Sums before each position, and the total last: `r[b] - r[a]` is the sum of `values[a:b]`."""
+    """Return the cumulative sums with a leading 0, so that `r[b] - r[a]` is the sum of `values[a:b]`."""
     sums = np.zeros(len(values) + 1, np.int64)
     sums[1:] = values
     return np.add.accumulate(sums, out=sums)
 
 
 def ranges(starts: Array, counts: Array) -> Array:
-    """`counts[i]` consecutive integers from each `starts[i]`, end to end."""
+    """Concatenate `range(starts[i], starts[i] + counts[i])` for every i."""
     bounds = prefix_sums(counts)
     return np.arange(bounds[-1]) + (starts - bounds[:-1]).repeat(counts)
 
 
 def members(group: Array, wanted: Array) -> Array:
-    """The rows whose group is one of those wanted. Both arrays are sorted."""
+    """Return the indices of the rows that belong to the `wanted` groups. Both arrays must be sorted."""
     starts = group.searchsorted(wanted)
     return ranges(starts, group.searchsorted(wanted, "right") - starts)
 
 
 def changes(group: Array) -> Array:
-    """Which rows open a group."""
+    """Return a mask that is true at the first row of each group."""
     opens = np.ones(len(group), bool)
     opens[1:] = group[1:] != group[:-1]
     return opens
@@ -58,14 +61,14 @@ def pick(values: Array, rows: Array) -> Array:
 
 
 def padded(values: Array, last: int) -> Array:
-    """The values and one more, which the index -1 then finds. Several times faster than `np.append`."""
+    """Append `last`, so that the index -1 selects it. This is several times faster than `np.append`."""
     longer = np.empty(len(values) + 1, values.dtype)
     longer[:-1], longer[-1] = values, last
     return longer
 
 
 def bucket(values: Array, *edges: float) -> Array:
-    """How many of the ascending edges each value has reached."""
+    """Return each value's bin: the number of the ascending `edges` that are less than or equal to it."""
     return _edges(edges).searchsorted(values, "right")
 
 
@@ -75,20 +78,20 @@ def _edges(edges: tuple[float, ...]) -> Array:
 
 
 def slices_by_size(sizes: Array, limit: int) -> Iterator[slice]:
-    """Runs of groups that hold about `limit` rows each, so that working memory stays bounded."""
+    """Split the groups into consecutive slices of about `limit` rows each, to bound working memory."""
     cuts = np.flatnonzero(changes(prefix_sums(sizes)[:-1] // limit)).tolist()
     return (slice(start, stop) for start, stop in pairwise([*cuts, len(sizes)]))
 
 
 def softmax(scores: Array, sizes: Array) -> Array:
-    """The softmax within each group of rows. No group is empty."""
+    """Compute the softmax within each group of rows. No group may be empty."""
     starts = prefix_sums(sizes)[:-1]
     odds = np.exp(scores - np.maximum.reduceat(scores, starts).repeat(sizes, 0))
     return odds / np.add.reduceat(odds, starts).repeat(sizes, 0)
 
 
 def argmax(scores: Array, sizes: Array) -> Array:
-    """The first best row of each group, column by column. No group is empty."""
+    """Return the row of each group's first maximum, separately for each column. No group may be empty."""
     starts = prefix_sums(sizes)[:-1]
     best = scores == np.maximum.reduceat(scores, starts).repeat(sizes, 0)
     rows = np.arange(len(scores)).reshape(-1, *[1] * (scores.ndim - 1))

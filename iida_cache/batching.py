@@ -7,13 +7,13 @@ import numpy as np
 
 from iida_cache.arrays import Array
 
-BATCH = 30_000  # characters to analyse at once: enough to hide numpy's cost for each call
+BATCH = 30_000  # characters in a batch: enough to amortise numpy's overhead per call
 
 _T = TypeVar("_T")
 
 
 def batches(items: Iterable[_T], size: Callable[[_T], int], limit: int = BATCH) -> Iterator[list[_T]]:
-    """Consecutive items, until their sizes reach the limit."""
+    """Group consecutive items into lists, closing each list once its total size reaches `limit`."""
     batch, total = [], 0
     for item in items:
         batch.append(item)
@@ -26,7 +26,7 @@ def batches(items: Iterable[_T], size: Callable[[_T], int], limit: int = BATCH) 
 
 
 def by_length(lengths: Array, tokens: int) -> Iterator[Array]:
-    """Row numbers, in groups that hold at most so many tokens once padded. A longer row goes alone."""
+    """Yield the row indices of batches of at most `tokens` tokens, padding included. A longer row goes alone."""
     order, start = np.argsort(-lengths, kind="stable"), 0
     while start < len(order):
         count = max(tokens // int(lengths[order[start]]), 1)

@@ -1,8 +1,10 @@
-"""What the front end finds.
+"""The front end's output: the tokens, bunsetsu, dependency trees and predicates of a batch of documents.
 
-The data lies in numpy columns that cover a batch of documents, and every index counts from the start of that batch.
-Document, Sentence, Bunsetsu and Token are views made on demand. A *segment* is what gets one dependency tree: a
-sentence without its parentheticals, or one parenthetical. The host segment comes first.
+A `Parse` stores these as numpy arrays, and every index counts from the start of the batch. Document, Sentence, Bunsetsu
+and Token are views of those arrays, made on demand. In the code, "chunk" means bunsetsu.
+
+A *segment* is what gets one dependency tree: a sentence without its parentheticals, or one parenthetical.
+猫（三歳）が寝た。 has the segments 猫が寝た。 and 三歳, stored in that order, so tokens are not always in text order.
 """
 
 import unicodedata
@@ -17,11 +19,11 @@ from iida_cache.arrays import Array, members, slices_by_size
 
 Span = tuple[int, int]
 
-BLOCK = 12_000  # bunsetsu, or about 50,000 characters: as many as have their attributes in memory at once
+BLOCK = 12_000  # bunsetsu in a block (about 50,000 characters); limits the memory that attributes take
 
 
 class Words(NamedTuple):
-    """One uint32 a token in each column. Strings are stable hashes."""
+    """The lexical attributes of tokens. Each is a uint32 array of shape (tokens,); strings are stored as hashes."""
 
     length: Array
     flags: Array
@@ -39,26 +41,26 @@ class Words(NamedTuple):
 
 @dataclass(eq=False)
 class Tokens:
-    """The words of a batch, and the segments, sentences and documents that they fall into."""
+    """The tokens of a batch, with the segment, sentence and document that each belongs to."""
 
     texts: list[str]
     entries: list[str]  # MeCab's line for each token
     words: Words
-    start: Array  # offsets into the token's own document
+    start: Array  # character offsets into the token's own document
     end: Array
     segment: Array
     segment_sentence: Array
     sentence_span: Array  # (sentences, 2)
     sentence_document: Array
     sentence_index: Array  # each sentence's number in its document, from 0
-    entity: Array | None = None  # each token's class of named entity, or 0, if a parser gave them
+    entity: Array | None = None  # each token's named-entity class (0 for none), if an external parser gave them
     _marked: dict[int, Array] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.entries)
 
     def has(self, flags: int) -> Array:
-        """Which tokens carry any of these flags of `frontend.words`."""
+        """Return a mask of the tokens that have any of these bit flags, which `frontend.words` defines."""
         if flags not in self._marked:
             self._marked[flags] = self.words.flags & flags != 0
             self._marked[flags].flags.writeable = False
@@ -73,7 +75,7 @@ class Tokens:
         return unicodedata.normalize("NFKC", self.surface(token) if lemma == "*" else lemma)
 
     def surface(self, token: int) -> str:
-        """The word as MeCab saw it, normalised."""
+        """The surface form in the normalised text that MeCab was given."""
         return self.entries[token].partition("\t")[0]
 
     @cached_property
@@ -82,13 +84,13 @@ class Tokens:
 
     @cached_property
     def document_sentences(self) -> Array:
-        """Document d holds the sentences from item d up to item d + 1."""
+        """Boundaries: document d has the sentences `bounds[d]:bounds[d + 1]`."""
         return self.sentence_document.searchsorted(np.arange(len(self.texts) + 1))
 
 
 @dataclass(eq=False)
 class Chunks:
-    """The bunsetsu of a batch. `first` to `noun` are token indices."""
+    """The bunsetsu of a batch. The fields from `first` to `noun` are token indices, of shape (bunsetsu,)."""
 
     first: Array
     stop: Array
@@ -98,7 +100,7 @@ class Chunks:
     noun: Array  # the noun phrase's last noun; -1 when the bunsetsu is no candidate antecedent
     segment: Array
     sentence: Array
-    of_token: Array
+    of_token: Array  # (tokens,): the bunsetsu that each token is in
 
     def __len__(self) -> int:
         return len(self.first)
@@ -106,13 +108,13 @@ class Chunks:
 
 @dataclass(eq=False)
 class Predicates:
-    """The predicates of a batch, in order. `token` is the main content word; `first` to `stop` is the whole."""
+    """The predicates of a batch, in order. Each covers the tokens `first:stop`; `token` is its main content word."""
 
     token: Array
     first: Array
     stop: Array
     chunk: Array
-    voice: Array  # an index into analysis.Voice
+    voice: Array  # an index into arguments.Voice
 
     def __len__(self) -> int:
         return len(self.token)
@@ -120,23 +122,26 @@ class Predicates:
 
 @dataclass(eq=False)
 class Parse:
-    """A parsed batch."""
+    """A parsed batch of documents. `head`, `confidence` and `runner_up` have shape (bunsetsu,).
+
+    For the bunsetsu 赤い|傘を|買った。, `head` is [1, 2, -1].
+    """
 
     tokens: Tokens
     chunks: Chunks
-    head: Array  # the bunsetsu that each one depends on; -1 for a root
+    head: Array  # each bunsetsu's dependency head; -1 for a root
     confidence: Array  # the parser's probability for that arc
-    runner_up: Array  # its second choice, or -1
+    runner_up: Array  # the parser's second choice of head, or -1
     predicates: Predicates
 
     @cached_property
     def sentence_chunks(self) -> list[int]:
-        """Sentence s holds the bunsetsu from item s up to item s + 1."""
+        """Boundaries: sentence s has the bunsetsu `bounds[s]:bounds[s + 1]`."""
         return self.chunks.sentence.searchsorted(np.arange(len(self.tokens.sentence_span) + 1)).tolist()
 
     @cached_property
     def sentence_candidates(self) -> list[int]:
-        """Sentence s holds the `candidates` from item s up to item s + 1."""
+        """Boundaries: sentence s has `candidates[bounds[s]:bounds[s + 1]]`."""
         return self.candidates.searchsorted(self.sentence_chunks).tolist()
 
     @cached_property
@@ -147,27 +152,28 @@ class Parse:
 
     @cached_property
     def sentence_predicates(self) -> list[int]:
-        """Sentence s holds the predicates from item s up to item s + 1."""
+        """Boundaries: sentence s has the predicates `bounds[s]:bounds[s + 1]`."""
         return self.predicates.chunk.searchsorted(self.sentence_chunks).tolist()
 
     @cached_property
     def candidates(self) -> Array:
-        """The bunsetsu that hold a noun phrase."""
+        """The indices of the candidate antecedents, which are the bunsetsu that contain a noun phrase."""
         return np.flatnonzero(self.chunks.noun >= 0)
 
     def documents(self) -> list["Document"]:
         return [Document(self, row) for row in range(len(self.tokens.texts))]
 
     def blocks(self) -> list[range]:
-        """Its sentences, in runs of about BLOCK bunsetsu. An ordinary batch is one block."""
+        """Split the sentences into blocks of about BLOCK bunsetsu. An ordinary batch is a single block."""
         if len(self.chunks) <= BLOCK:
             return [range(len(self.tokens.sentence_span))]
         return [range(each.start, each.stop) for each in slices_by_size(np.diff(self.sentence_chunks), BLOCK)]
 
     def take(self, sentences: Array, documents: range | None = None) -> "Parse":
-        """Only these sentences, given in ascending order. They keep their offsets and their `sentence_index`.
+        """Return a parse of only these sentences, whose indices must be in ascending order.
 
-        It holds the texts from the first sentence's to the last one's, unless other `documents` are given.
+        They keep their character offsets and their `sentence_index`. The result has the texts of `documents`, which by
+        default run from the first sentence's document to the last one's.
         """
         tokens, chunks, predicates = self.tokens, self.chunks, self.predicates
         owner = tokens.sentence_document[sentences]
@@ -324,7 +330,7 @@ class Sentence(_View):
 
     @property
     def bunsetsu(self) -> list[Bunsetsu]:
-        """Those of the sentence proper, then those of its parentheticals."""
+        """The bunsetsu of the main segment, followed by those of the parentheticals."""
         bounds = self.parse.sentence_chunks
         return [Bunsetsu(self.parse, row) for row in range(bounds[self.row], bounds[self.row + 1])]
 
@@ -350,7 +356,7 @@ class Document(_View):
 
     @property
     def sentence_rows(self) -> range:
-        """Where its sentences lie in the batch."""
+        """The indices of this document's sentences in the batch."""
         return range(*self.parse.tokens.document_sentences[self.row : self.row + 2].tolist())
 
     @property
@@ -359,7 +365,7 @@ class Document(_View):
         return range(bounds[sentences.start], bounds[sentences.stop])
 
     def alone(self) -> "Document":
-        """The same document, in a parse that holds no other text."""
+        """Return this document with a parse of its own, without the other texts of the batch."""
         if len(self.parse.tokens.texts) == 1:
             return self
         return Document(self.parse.take(np.array(self.sentence_rows, int), range(self.row, self.row + 1)), 0)

@@ -1,4 +1,4 @@
-"""What can go wrong. Each message is one line that names the cause and, where there is one, the remedy."""
+"""The package's exceptions. Each message is one line that names the cause and, where there is one, the remedy."""
 
 
 class IidaCacheError(Exception):
@@ -10,7 +10,7 @@ class UsageError(IidaCacheError, ValueError):
 
 
 class MissingExtra(UsageError):
-    """What was asked for needs a library that the core install leaves out."""
+    """The requested feature needs an optional dependency that is not installed."""
 
 
 class InputError(IidaCacheError):

@@ -1,4 +1,8 @@
-"""Model folders: model.json, an .npz file for each part that has arrays, and any other files. Nothing is pickled."""
+"""Reading and writing model folders.
+
+A folder holds model.json (settings and checksums), an .npz file for each part that has arrays, and any files in other
+libraries' formats. Nothing is pickled.
+"""
 
 import json
 import math
@@ -22,12 +26,12 @@ _MANIFEST = "model.json"
 
 
 class UnfitModel(ModelError):
-    """Whole, but not for this release or this job."""
+    """The model is intact, but cannot be used by this release or for this task."""
 
 
 @dataclass
 class Part:
-    """One piece of a model, such as the parser: what goes into model.json, and what goes beside it."""
+    """One saved component of a model, such as the parser. `settings` go into model.json, and the rest into files."""
 
     settings: dict[str, Any]
     arrays: dict[str, Array] = field(default_factory=dict)
@@ -35,7 +39,7 @@ class Part:
 
     @classmethod
     def of(cls, pieces: dict[str, "Part"], **settings: Any) -> "Part":
-        """A part made of named smaller ones, which indexing gives back."""
+        """Combine named parts into one. `part[name]` returns each of them again."""
         arrays = {f"{name}.{key}": array for name, piece in pieces.items() for key, array in piece.arrays.items()}
         files = {f"{name}.{key}": data for name, piece in pieces.items() for key, data in piece.files.items()}
         return cls({**settings, **{name: piece.settings for name, piece in pieces.items()}}, arrays, files)
@@ -49,13 +53,13 @@ def _under(name: str, named: dict[str, Any]) -> dict[str, Any]:
 
 
 def shipped(name: str) -> Path:
-    """The `features` or `models` folder: inside the package once installed, beside it in a checkout."""
+    """Locate the bundled `features` or `models` folder: in the package once installed, beside it in a checkout."""
     package = Path(__file__).resolve().parents[1]
     return package / name if (package / name).is_dir() else package.parent / name
 
 
 def read_folder(folder: Path) -> tuple[dict[str, Any], dict[str, Part]]:
-    """What model.json says about the whole, and the parts by name."""
+    """Read a model and verify its checksums. Return the metadata in model.json, and the parts by name."""
     with reading(path := folder / _MANIFEST):
         about = json.loads(regular(path).read_text("utf-8-sig"), parse_float=_finite, parse_constant=_finite)
         if about["format"] > MODEL_FORMAT:
@@ -76,13 +80,13 @@ def read_folder(folder: Path) -> tuple[dict[str, Any], dict[str, Part]]:
 
 
 def _shared(path: Path) -> Path:
-    """The other shipped models leave out the files that they have in common with `joint`."""
+    """Fall back on the folder of `joint`, since the other bundled models omit the files that they share with it."""
     is_shipped = path.parent.resolve().parent == shipped("models").resolve()
     return shipped("models") / "joint" / path.name if is_shipped and not path.exists() else path
 
 
 def manifest_of(folder: Path) -> dict[str, Any]:
-    """Empty when it holds nothing of ours that can be read."""
+    """Return the contents of model.json, or {} if it is unreadable or another program wrote it."""
     try:
         about = json.loads(regular(folder / _MANIFEST).read_text("utf-8-sig"))
         return about if "checksums" in about and about["kind"] else {}
@@ -91,14 +95,14 @@ def manifest_of(folder: Path) -> dict[str, Any]:
 
 
 def regular(path: Path) -> Path:
-    """Reading a device or a pipe may never end."""
+    """Return the path, but refuse a device or a pipe, since reading one may never end."""
     if path.exists() and not path.is_file():
         raise OSError("it is not a regular file")
     return path
 
 
 def _file_name(key: str) -> str:
-    """A checksum's key is a part's name, for its arrays, or else the name of one of its files."""
+    """Map a checksum's key to a file name. A key without a dot names a part, and stands for its .npz file."""
     if Path(key).name != key:
         raise ValueError(f"{key!r} is not a file name")
     return key if "." in key else f"{key}.npz"
@@ -111,7 +115,7 @@ def _finite(number: str) -> float:
 
 
 def _is_replaceable(folder: Path) -> bool:
-    """Whether it is empty or holds one of our models. Other programs write a model.json too."""
+    """Whether the folder is empty or holds one of our models. Other programs write a model.json too."""
     try:
         return not any(folder.iterdir()) or b'"checksums"' in regular(folder / _MANIFEST).read_bytes()
     except OSError:
@@ -120,7 +124,11 @@ def _is_replaceable(folder: Path) -> bool:
 
 @contextmanager
 def reading(path: Path, remedy: str = "restore it, or train the model again") -> Iterator[None]:
-    """Each library has its own errors for bad data, so all count as damage, but for a lack of libraries or memory."""
+    """Report a failure to read `path` as a ModelError.
+
+    Each library has its own exceptions for bad data, so all of them count as damage, except those for an unfit model, a
+    missing library or a lack of memory.
+    """
     try:
         yield
     except Exception as error:
@@ -133,14 +141,14 @@ def reading(path: Path, remedy: str = "restore it, or train the model again") ->
 
 
 def check_table(table: Array, rows: int | None, *columns: int, types: tuple[type, ...] = (np.int8,)) -> None:
-    """Without `rows`, hashes select them through a mask, so there must be a power of two."""
+    """Check a table's shape and dtype. If `rows` is None, it must be a power of two, as hashes are masked to it."""
     shape = (1 << (len(table) - 1).bit_length() if rows is None else rows, *columns)
     if table.shape != shape or table.dtype not in types:
         raise ValueError(f"a table is {table.dtype} {table.shape}, not {types[0].__name__} {shape}")
 
 
 def check_writable(folder: Path) -> None:
-    """Refuse a place that `write_folder` could not use, before any long work."""
+    """Raise if `write_folder` could not write here. Call this before long work such as training."""
     if folder.exists() and not _is_replaceable(folder):
         raise ModelError(f"{folder} exists and is not a model folder; choose a new or empty folder")
     parent = next(path for path in folder.resolve().parents if path.exists())

@@ -12,7 +12,7 @@ from iida_cache import Analysis, ArgumentType, Case, InputError, Referent, Resol
 from iida_cache.resolvers.model import DEFAULT_MODEL
 
 _FORMAT = 1
-_KEY = "iida_cache"  # in Doc.user_data, which spaCy serialises; so it holds offsets, and spans are made on demand
+_KEY = "iida_cache"  # the key in Doc.user_data; spaCy serialises that, so we store offsets rather than Spans
 
 
 class Zero(NamedTuple):
@@ -92,7 +92,7 @@ def _checksum(text: str) -> int:
 
 
 def _span(doc: Doc, start: int, end: int) -> Span:
-    """The pipeline's tokens are not MeCab's, so a span grows to the edges of those that it touches."""
+    """Expand character offsets to whole spaCy tokens, since the pipeline's tokenisation may differ from MeCab's."""
     span = doc.char_span(start, end, alignment_mode="expand")
     assert span is not None
     return span

@@ -1,4 +1,4 @@
-"""Files and folders that are never left half written."""
+"""Replacing files and folders so that they are never left half written."""
 
 import os
 import shutil
@@ -15,7 +15,7 @@ def put_in_place(draft: Path, target: Path) -> None:
 
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
-    """A free name beside the target. A file or folder made there takes the target's place, if the block succeeds."""
+    """Yield an unused path beside `target`. What is written there replaces `target` if the `with` body succeeds."""
     target = target.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
     draft, old = (target.with_name(f".{target.name}.{os.urandom(4).hex()}.{state}") for state in ("new", "old"))

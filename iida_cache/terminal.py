@@ -1,4 +1,4 @@
-"""Users' text must not steer the terminal."""
+"""Removing control characters from the user's text, so that printing it cannot send commands to the terminal."""
 
 import re
 
@@ -10,10 +10,10 @@ _RETURN = re.compile("\r\n?")
 
 
 def one_line(text: str) -> str:
-    """A blank for each line break, tab and control character."""
+    """Replace each line break, tab and control character with a space."""
     return _ON_ONE_LINE.sub(" ", text)
 
 
 def harmless(text: str) -> str:
-    """Lines and tabs stay. A lone CR would let one line hide another, so it becomes a line feed."""
+    """Like `one_line`, but keep line breaks and tabs. A lone CR could overwrite a line, so it becomes a line feed."""
     return _ON_MANY_LINES.sub(" ", _RETURN.sub("\n", text))

@@ -1,4 +1,4 @@
-"""The front door: `Resolver` takes texts, and gives an `Analysis` for each. Only what users call belongs here."""
+"""The public Python API: `Resolver` takes texts and returns an `Analysis` for each. Only that layer belongs here."""
 
 from iida_cache.api import neural_kinds
 

@@ -15,7 +15,7 @@ RESULT_FORMAT = 1
 
 @dataclass(slots=True)
 class Analysis:
-    """One resolved document. Offsets count code points of `text`, the end excluded."""
+    """One resolved document. Spans are (start, end) offsets in code points of `text`, with the end excluded."""
 
     id: str | int
     text: str
@@ -25,7 +25,7 @@ class Analysis:
     trace: list[list[Bunsetsu]] | None = field(default=None, repr=False, compare=False)  # the cache at each sentence
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A copy gets a parse of its own, without the other texts of its batch."""
+        """Pickle and copy only this document's part of the parse, not the whole batch."""
         document, trace = self.document, self.trace
         if document:
             first, document = document.bunsetsu_rows.start, document.alone()
@@ -61,7 +61,7 @@ class Analysis:
         return html_view(self).fragment()
 
     def to_dict(self) -> dict[str, Any]:
-        """The JSON Lines result."""
+        """Return the record that the JSON Lines output has for this document."""
         return {
             "format": RESULT_FORMAT,
             "id": self.id,
@@ -72,7 +72,7 @@ class Analysis:
 
 
 def document_of(analysis: Analysis) -> Document:
-    """Its parse, which restoring and some writers need."""
+    """Return the parsed document, which restoration and some writers need. Raise if the analysis has none."""
     if analysis.document is None:
         raise UsageError("this Analysis has no parse, since no resolver made it; resolve its text")
     return analysis.document

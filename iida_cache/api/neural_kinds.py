@@ -1,4 +1,4 @@
-"""Tells `Model` how to open the neural resolvers, which lie in a layer above it. Each is imported when it is needed."""
+"""Registers the neural resolvers with `Model`, which lies in a lower layer. Each is imported only on first use."""
 
 from iida_cache.model_folder import Part
 from iida_cache.resolvers.model import LOADERS, SlotModel

@@ -1,4 +1,4 @@
-"""The front door: text in, Analysis out."""
+"""`Resolver`, the main entry point, which runs the front end and a model on texts and returns their analyses."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
@@ -25,7 +25,11 @@ Text = str | Sequence[str]
 
 
 class Resolver:
-    """A model with a cache policy. Get one from `iida_cache.load`."""
+    """A loaded model together with a cache policy. Get one from `iida_cache.load`.
+
+    Call it on one document, or use `pipe` for many. For 花子は駅前で傘を買った。電車の中に忘れてしまった。 it finds
+    that 忘れてしまった omits its subject 花子 and its object 傘.
+    """
 
     def __init__(self, model: Model, cache: str | CachePolicy | None = None, min_score: float | None = None) -> None:
         if isinstance(cache, str) and CacheSpec.parse(cache).zar == "gold":
@@ -44,7 +48,7 @@ class Resolver:
         """Resolve one document.
 
         Args:
-            text: A string, or a list of sentences, which are kept as they are and joined with nothing in between.
+            text: A string, or a list of sentences, which keep their boundaries and are joined without a separator.
             predicates: Spans to analyse as predicates, in place of those that the model finds.
             trace: Keep what the cache held at each sentence of `Analysis.document`, as `Analysis.trace`.
         """
@@ -55,8 +59,8 @@ class Resolver:
 
         Args:
             texts: Each is a string or a list of sentences.
-            trace: As for a call.
-            n_jobs: Worker processes, or -1 for one on every core.
+            trace: Keep what the cache held at each sentence, as `Analysis.trace`.
+            n_jobs: The number of worker processes, or -1 for one per core.
         """
         if isinstance(texts, str) or not isinstance(texts, Iterable):
             raise UsageError("pipe takes many texts; for one, call the resolver itself")
@@ -86,11 +90,11 @@ class _Resolved(NamedTuple):
 
     fillers: Fillers
     cached: list[list[int]] | None  # the cache's bunsetsu at each sentence, if a trace was asked for
-    sentences: list[Sequence[Span] | None]  # of each document, if the caller gave them
+    sentences: list[Sequence[Span] | None]  # each document's sentence spans, if the caller gave them
 
 
 def resolve_batch(resolver: Resolver, sources: list[Source], *, trace: bool = False) -> list[Analysis]:
-    """For callers in this package, whose texts may come with a parse."""
+    """Resolve one batch. This is for callers inside the package, whose sources may already carry a parse."""
     return _analyses(resolver._resolve(sources, trace))
 
 
@@ -105,7 +109,7 @@ def _analyses(batch: _Resolved) -> list[Analysis]:
 
 
 def _renumber(analysis: Analysis, sentences: Sequence[Span]) -> None:
-    """Count sentences as the caller does, although the front end skips blank ones and cuts very long ones."""
+    """Restore the caller's sentence numbering, since the front end skips blank sentences and cuts very long ones."""
     analysis.sentences, ends = list(sentences), [end for _, end in sentences]
     for predicate in analysis.predicates:
         predicate.sentence = bisect_right(ends, predicate.head[0])

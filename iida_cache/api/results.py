@@ -1,4 +1,4 @@
-"""From a batch's answers, which are arrays, to the objects that users get."""
+"""Converts a batch's results from arrays into `Analysis`, `Predicate` and `Argument` objects."""
 
 from itertools import pairwise
 from operator import attrgetter
@@ -17,14 +17,14 @@ _REFERENTS = dict(zip(EXOPHORS, Referent, strict=True))
 
 
 def analyses_of(fillers: Fillers) -> list[Analysis]:
-    """One for each document, numbered from 1."""
+    """Return an Analysis for each document of the batch, with ids that count from 1."""
     parse = fillers.parse
     spans, bounds = list(map(tuple, parse.tokens.sentence_span.tolist())), parse.tokens.document_sentences.tolist()
     predicates, starts = _predicates(parse), parse.sentence_predicates
     _add_arguments(predicates, fillers)
     analyses = []
     for document, (first, stop) in zip(parse.documents(), pairwise(bounds), strict=True):
-        own = sorted(predicates[starts[first] : starts[stop]], key=_HEAD)  # parentheticals are parsed out of turn
+        own = sorted(predicates[starts[first] : starts[stop]], key=_HEAD)  # parentheticals are stored out of order
         analyses.append(Analysis(str(document.row + 1), document.text, spans[first:stop], own, document))
     return analyses
 

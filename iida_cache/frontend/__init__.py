@@ -1,1 +1,4 @@
-"""From text to a `Parse`: words, bunsetsu, dependencies and predicates. Nothing here knows of zero pronouns."""
+"""The front end turns text into a `Parse`: tokens, bunsetsu, dependency trees and predicates.
+
+Everything that comes before zero anaphora resolution belongs here. Start with `pipeline.Frontend`.
+"""

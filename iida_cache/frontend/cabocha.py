@@ -1,6 +1,6 @@
-"""Bunsetsu, dependencies and named entities by CaboCha.
+"""The optional CaboCha backend, which finds bunsetsu, dependencies and named entities.
 
-It is given our MeCab's words, so offsets and user dictionaries work as ever, and its own MeCab is never opened.
+CaboCha is given our tokens and never opens its own MeCab, so offsets and user dictionaries work as with our parser.
 """
 
 import threading
@@ -13,10 +13,10 @@ from iida_cache.arrays import changes
 from iida_cache.errors import MissingExtra, ModelError
 from iida_cache.frontend.given_trees import Forest, entity_class
 
-_OPTIONS = "-I1 -O4 -n1 -P IPA -t UTF8"  # from tagged words to a tree with named entities, whatever cabocharc says
+_OPTIONS = "-I1 -O4 -n1 -P IPA -t UTF8"  # tagged tokens in, a tree with named entities out; overrides cabocharc
 _PROBE = "猫\t名詞,一般,*,*,*,*,猫,ネコ,ネコ\nEOS\n"
 
-_local = threading.local()  # a Parser owns one tree, which each parse overwrites
+_local = threading.local()  # one Parser per thread, since each parse overwrites the Parser's only tree
 
 
 def parser() -> Any:
@@ -30,7 +30,7 @@ def parser() -> Any:
             ) from None
         try:
             opened = CaboCha.Parser(_OPTIONS)
-            if opened.parse(_PROBE) is None:  # a missing NE model shows no sooner
+            if opened.parse(_PROBE) is None:  # a missing NE model is reported only at the first parse
                 raise RuntimeError(opened.what())
         except RuntimeError as error:
             raise ModelError(

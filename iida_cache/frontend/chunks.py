@@ -1,4 +1,4 @@
-"""Bunsetsu, and the candidate noun phrase in each."""
+"""Builds the bunsetsu from the tagger's marks, and finds the candidate noun phrase in each: 花子 in 花子は."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from iida_cache.frontend.words import ADJECTIVAL, CLOSER, CONTENT, LIGHT, NOUN, 
 
 
 def find_chunks(tokens: Tokens, starts: Array, predicates: Array) -> Chunks:
-    """`starts` marks the first token of each bunsetsu, and `predicates` the main word of each predicate."""
+    """Build bunsetsu from two token masks: `starts` for their first tokens, `predicates` for predicates' main words."""
     first = np.flatnonzero(starts)
     stop = padded(first, len(tokens))[1:]
 
@@ -33,21 +33,21 @@ def find_chunks(tokens: Tokens, starts: Array, predicates: Array) -> Chunks:
 
 
 def _verbal(tokens: Tokens, predicates: Array) -> Array:
-    """Nouns by their tag that act as verbs or adjectives: the 提出 of 提出する, the 静か of 静かだ."""
+    """Mark tokens that are tagged as nouns but act as verbs or adjectives: 提出 in 提出する, 静か in 静かだ."""
     return predicates & (tokens.has(ADJECTIVAL) | precedes(tokens, LIGHT))
 
 
 def precedes(tokens: Tokens, flags: int) -> Array:
-    """Which tokens are followed, in their segment, by one with any of these flags."""
+    """Mark the tokens whose next token is in the same segment and has any of these flags."""
     followed = np.zeros(len(tokens), bool)
     followed[:-1] = tokens.has(flags)[1:] & (tokens.segment[1:] == tokens.segment[:-1])
     return followed
 
 
 def _phrase_start(tokens: Tokens, first: Array, noun: Array) -> Array:
-    """The first word of the bunsetsu, or its opening bracket if that is closed inside the phrase: 「桜」号.
+    """Find the first token of each noun phrase. An opening bracket counts if it closes inside the phrase: 「桜」号.
 
-    Quoted speech, which ends in something other than a noun, is no part of the phrase: 「ありがとう」花子.
+    Quoted speech, recognised by not ending in a noun, is left out of the phrase: 「ありがとう」花子.
     """
     speech = tokens.has(CLOSER) & ~tokens.has(NOUN | CLOSER)[np.arange(len(tokens)) - 1]
     first = np.maximum(first, latest(speech & ~precedes(tokens, SUFFIX))[noun] + 1).clip(max=noun)

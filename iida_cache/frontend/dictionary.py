@@ -1,6 +1,6 @@
-"""MeCab's compiled dictionaries: a header, a double-array trie of surfaces, a table of words, and their features.
+"""Reading and writing MeCab's compiled dictionaries, since mecab-python3 does not include mecab-dict-index.
 
-mecab-python3 comes without mecab-dict-index, so they are read and written here.
+A file consists of a header, a double-array trie of surface forms, a table of words, and their feature strings.
 """
 
 import struct
@@ -19,8 +19,8 @@ _MAGIC, _VERSION = 0xEF718F77, 102
 _HEADER = struct.Struct("<10I32s")
 _UNIT = np.dtype([("base", "<i4"), ("check", "<u4")])
 _WORD = np.dtype([("left", "<u2"), ("right", "<u2"), ("pos", "<u2"), ("cost", "<i2"), ("at", "<u4"), ("spare", "<u4")])
-_HOMOGRAPHS = 255  # their number shares an integer with the place of the first
-_LONGEST = 4096  # bytes of a surface; a damaged trie may have a cycle
+_HOMOGRAPHS = 255  # a trie value has 8 bits for the number of homographs; the rest is the first one's index
+_LONGEST = 4096  # the most bytes in a surface form; stops the walk if a damaged trie has a cycle
 
 
 class Entry(NamedTuple):
@@ -36,7 +36,7 @@ def is_compiled(data: bytes) -> bool:
 
 
 class Compiled:
-    """A dictionary file. ValueError, IndexError or struct.error means that it is damaged."""
+    """A compiled dictionary file. Reading a damaged one raises ValueError, IndexError or struct.error."""
 
     def __init__(self, data: bytes) -> None:
         magic, _, self.kind, _, left, right, trie, words, _, _, charset = _HEADER.unpack_from(data)
@@ -50,7 +50,7 @@ class Compiled:
         self._leaves = np.flatnonzero((base < 0) & (check == np.arange(len(base))))
 
     def surfaces(self) -> list[str]:
-        """Found by climbing from all the leaves at once."""
+        """Return every surface form, by walking from all the trie's leaves up to the root at once."""
         base, check = self._units["base"], self._units["check"].astype(np.int64)
         inner = np.flatnonzero(base > 0)
         owner = np.zeros(len(base), np.int64)
@@ -70,7 +70,7 @@ class Compiled:
         return text.tobytes().decode(self.charset).split("\0")[:-1]
 
     def entries(self, surfaces: dict[int, str]) -> list[Entry]:
-        """The words of some of `surfaces()`, given by number, under new spellings."""
+        """Return some entries under new spellings. `surfaces` maps an index in `surfaces()` to its new spelling."""
         values = -self._units["base"][self._leaves[[*surfaces]]].astype(np.int64) - 1
         words = self._words[ranges(values >> 8, values & _HOMOGRAPHS)].tolist()
         names = np.array([*surfaces.values()], object).repeat(values & _HOMOGRAPHS)
@@ -81,7 +81,7 @@ class Compiled:
 
 
 def compile_entries(entries: Iterable[Entry]) -> bytes:
-    """A user dictionary for IPADIC in UTF-8."""
+    """Compile entries into a UTF-8 user dictionary for IPADIC."""
     keys, features = [], bytearray()
     words: list[tuple[int, ...]] = []
     for surface, group in groupby(sorted(entries, key=lambda each: (each.surface, each.cost)), lambda each: each[0]):
@@ -97,7 +97,10 @@ def compile_entries(entries: Iterable[Entry]) -> bytes:
 
 
 def _trie(keys: list[tuple[bytes, int]]) -> Array:
-    """A node's child for a byte lies at its base + byte + 1, and its value at its base. `check` holds that base."""
+    """Build a double-array trie from (key, value) pairs.
+
+    A node's child for a byte is at its base + byte + 1, and its value is at its base. Their `check` holds that base.
+    """
     base, check, taken = [0] * 258, [0] * 258, set()
     waiting = [(0, 0, keys)]
     while waiting:
@@ -118,6 +121,6 @@ def _trie(keys: list[tuple[bytes, int]]) -> Array:
                 waiting.append((begin + code, depth + 1, group))
             else:
                 base[begin] = -group[0][1] - 1
-    units = np.zeros(len(base) + 257, _UNIT)  # MeCab looks past the last node without a check
+    units = np.zeros(len(base) + 257, _UNIT)  # padding: MeCab reads past the last node without a bounds check
     units["base"][: len(base)], units["check"][: len(check)] = base, check
     return units

@@ -1,4 +1,4 @@
-"""Bunsetsu, dependencies and named entities that another parser found, laid over our own words."""
+"""Aligns an external parse (from CaboCha or an input file) with our tokens: bunsetsu, heads and named entities."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,21 +17,21 @@ _COMPOUND = stable_hash("助詞,格助詞,連語,*")
 
 
 def entity_class(tag: str | None) -> int:
-    """The number for a tag such as B-PERSON; 0 for O and for any other."""
+    """Return the class number of an IOB tag such as B-PERSON, or 0 for O and for unknown tags."""
     return _ENTITIES.get(tag or "", 0)
 
 
 @dataclass(frozen=True)
 class GivenTree:
-    """One sentence as a file has it. Offsets are into its document."""
+    """The parse of one sentence as read from a file. Offsets count characters from the start of the document."""
 
-    starts: Sequence[int]  # of each bunsetsu
-    heads: Sequence[int]  # counted within the sentence; -1 for a root
+    starts: Sequence[int]  # the offset of each bunsetsu
+    heads: Sequence[int]  # bunsetsu indices within the sentence; -1 for a root
     entities: Sequence[tuple[int, int, int]] = ()  # start, end and class
 
 
 class Forest:
-    """The trees of a batch. Their bunsetsu need not be ours, and some tokens may be in none."""
+    """The external trees of a batch. Their bunsetsu may differ from ours; `chunk` is -1 for a token in no tree."""
 
     def __init__(self, tokens: Tokens) -> None:
         self.tokens = tokens
@@ -40,13 +40,13 @@ class Forest:
         self._heads: list[int] = []
 
     def add(self, rows: slice, chunk: Array, heads: Sequence[int]) -> None:
-        """`chunk` gives each of these tokens its bunsetsu, counted as `heads` counts them."""
+        """Add trees over the tokens in `rows`. `chunk` gives each token's bunsetsu, as an index into `heads`."""
         base = len(self._heads)
         self.chunk[rows] = base + chunk
         self._heads += [head + base if head >= 0 else -1 for head in heads]
 
     def lay(self, document: int, trees: Sequence[GivenTree]) -> None:
-        """A token goes where its first character is."""
+        """Add a document's trees. Each token joins the bunsetsu that contains its first character."""
         rows = slice(*self.tokens.document.searchsorted([document, document + 1]))
         offsets, starts = self.tokens.start[rows], [start for tree in trees for start in tree.starts]
         heads: list[int] = []
@@ -60,14 +60,14 @@ class Forest:
         self.entity[rows] = classes[offsets]
 
     def starts(self, own: Array) -> Array:
-        """Which tokens start a bunsetsu. Our tagger's `own` marks decide where we read words differently."""
+        """Mark the tokens that start a bunsetsu. Our tagger's marks, `own`, decide where tokenisation differs."""
         tokens, starts = self.tokens, changes(self.chunk)
-        starts[1:] |= own[1:] & (tokens.words.pos[:-1] == _COMPOUND)  # we part 本に from ついて
-        starts[1:] &= tokens.has(CONTENT)[1:] | (tokens.start[1:] == tokens.end[:-1]) | own[1:]  # 猫（三歳）が is one
+        starts[1:] |= own[1:] & (tokens.words.pos[:-1] == _COMPOUND)  # we split 本に|ついて
+        starts[1:] &= tokens.has(CONTENT)[1:] | (tokens.start[1:] == tokens.end[:-1]) | own[1:]  # join 猫（三歳）が
         return np.where(self.chunk < 0, own, starts) | changes(tokens.segment)
 
     def heads(self, chunks: Chunks) -> Array:
-        """The head of each of our bunsetsu; -1 where the trees give none later in its segment."""
+        """Return the head of each of our bunsetsu, or -1 if the trees give it no later head in its segment."""
         rows, size = np.arange(len(chunks)), len(self._heads) + 1
         theirs = self.chunk[chunks.stop - 1]
         wanted = np.array([*self._heads, -1])[theirs]

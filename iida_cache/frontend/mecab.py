@@ -1,4 +1,4 @@
-"""Words, by MeCab with ipadic."""
+"""Tokenisation and part-of-speech tagging with MeCab and IPADIC, with offsets into the original text."""
 
 import re
 import shlex
@@ -48,7 +48,7 @@ def _tagger_with(files: Sequence[bytes]) -> Any:
     from tempfile import TemporaryDirectory
 
     try:
-        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:  # MeCab maps the files, and then needs no name
+        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:  # MeCab memory-maps the files, so they can go
             paths = [Path(folder, f"{number}.dic") for number in range(len(files))]
             for path, data in zip(paths, files, strict=True):
                 path.write_bytes(data)
@@ -67,17 +67,18 @@ def _new_tagger(options: str = "") -> Any:
 
 
 def tokenize(sources: Sequence[Source], user_dic: "UserDictionary | None" = None) -> Tokens:
+    """Normalise a batch of documents, split them into sentences and segments, and tokenise each segment."""
     copies = respell("".join(source.text + "\n" for source in sources))
     if SILENT not in copies:
         return _tokenize(copies, sources, user_dic)
-    # A voicing mark or a character of no width would break patterns such as です, so those are left out meanwhile.
+    # A SILENT placeholder inside a word such as です would break the patterns. Remove them, and map offsets back after.
     kept, compact, parts = code_points(copies) != ord(SILENT), [], []
     origins = _origins(sources)
     for source, (start, stop) in zip(sources, pairwise(origins), strict=True):
         if source.sentences is None:
             parts.append(copies[start:stop].replace(SILENT, ""))
             compact.append(Source(parts[-1][:-1]))
-        else:  # its offsets must hold
+        else:  # the caller's sentence offsets must stay valid
             kept[start:stop] = True
             parts.append(copies[start:stop])
             compact.append(source)
@@ -94,7 +95,7 @@ def tokenize(sources: Sequence[Source], user_dic: "UserDictionary | None" = None
 
 
 def _origins(sources: Sequence[Source]) -> list[int]:
-    """Where each source starts in the joined text, and where that ends."""
+    """Return the offset of each source in the joined text, followed by that text's length."""
     return list(accumulate((len(source.text) + 1 for source in sources), initial=0))
 
 
@@ -105,7 +106,7 @@ def _tokenize(copies: str, sources: Sequence[Source], user_dic: "UserDictionary 
         placed = zip(sources, pairwise(_origins(sources)), strict=True)
         text = "".join(_within_sentences(copies[start : stop - 1], source) + "\n" for source, (start, stop) in placed)
     sentences, segments = _lay_out(text, sources)
-    if EMOTE in text:  # one that ends a sentence is that sentence's full stop
+    if EMOTE in text:  # an emoji or emoticon at the end of a sentence acts as its full stop
         ends = {sentence[-1] for sentence in sentences}
         text = _EMOTES.sub(lambda run: "。".ljust(len(run[0]), SILENT) if run.end() in ends else run[0], text)
     for blank in "\n" + MASKS:
@@ -119,7 +120,7 @@ def _tokenize(copies: str, sources: Sequence[Source], user_dic: "UserDictionary 
         entries += map(distinct.setdefault, found, found)
     words = _words.columns(entries)
 
-    # MeCab's words use up the visible characters in order, which gives their offsets.
+    # MeCab gives no offsets, but its tokens cover the visible characters in order, so their lengths determine them.
     codes = code_points(text)
     flat = [(number, *piece) for number, (_, pieces) in enumerate(segments) for piece in pieces]
     piece_segment, piece_start, piece_end = np.array(flat, np.int64).reshape(-1, 3).T
@@ -142,7 +143,7 @@ def _tokenize(copies: str, sources: Sequence[Source], user_dic: "UserDictionary 
 
 
 def _within_sentences(copy: str, source: Source) -> str:
-    """`as_typed`, but nothing reaches across the edge of a given sentence, and given words all stay."""
+    """Apply `as_typed` to each given sentence separately. If segments are given too, nothing is masked."""
     if source.segments is not None:
         return punctuate(copy)
     parts = list(pairwise(sorted({0, *(edge for span in source.sentences or () for edge in span), len(copy)})))
@@ -151,7 +152,7 @@ def _within_sentences(copy: str, source: Source) -> str:
 
 
 def _split_compounds(output: str) -> str:
-    """IPADIC has について and という as single particles, but their verbs start a bunsetsu and can be predicates."""
+    """Split IPADIC's compound particles (について, という): their verbs start a bunsetsu and can be predicates."""
     pieces = output.split(_COMPOUND)
     for number in range(len(pieces) - 1):
         before, newline, surface = pieces[number].rpartition("\n")
@@ -162,7 +163,7 @@ def _split_compounds(output: str) -> str:
 
 @cache
 def _compound(surface: str) -> str:
-    """The entries of a compound particle's words. The first keeps the whole as its lemma."""
+    """Return MeCab lines for the parts of a compound particle. The first part keeps the whole as its lemma."""
     particle = next((each for each in ("に", "とか", "と", "を", "って") if surface.startswith(each)), surface)
     rest = tagger().parse(f"それ {particle} {surface.removeprefix(particle)}").split("\n")[:-2]
     while rest and sum(entry.index("\t") for entry in rest) > len(surface) - len(particle):
@@ -171,7 +172,10 @@ def _compound(surface: str) -> str:
 
 
 def _lay_out(text: str, sources: Sequence[Source]) -> tuple[list[tuple[int, ...]], list[tuple[int, list[Span]]]]:
-    """Sentences as (document, its origin, start, end), and segments as (sentence, pieces), in the joined text."""
+    """Find the sentences and segments, with offsets into the joined text.
+
+    A sentence is (document, the document's offset, start, end), and a segment is (sentence, the spans of its pieces).
+    """
     sentences: list[tuple[int, ...]] = []
     segments = []
     origin = 0

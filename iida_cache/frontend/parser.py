@@ -1,4 +1,8 @@
-"""The dependency parser: a softmax over the later bunsetsu of the segment, kept projective."""
+"""The bunsetsu dependency parser.
+
+Japanese is head-final, so each bunsetsu chooses its head by a softmax over the later bunsetsu of its segment. In
+赤い|傘を|買った, 赤い chooses between 傘を and 買った. Crossing arcs are then repaired, to make the tree projective.
+"""
 
 from collections.abc import Iterator
 
@@ -11,7 +15,7 @@ from iida_cache.scoring.scorer import ROWS_AT_ONCE, Scorer
 
 
 class Arcs(Between):
-    """Every possible arc from each of some bunsetsu."""
+    """All candidate arcs from the given `dependents`. Each attribute has shape (arcs,), grouped by dependent."""
 
     def __init__(self, shapes: ShapeAttributes, dependents: Array) -> None:
         self.shapes, self.dependents = shapes, dependents
@@ -26,7 +30,7 @@ class Arcs(Between):
         return values[self.dependent] == values[self.head]
 
     def _earlier(self, marked: Array) -> Array:
-        """How many nearer heads of the same dependent are marked."""
+        """For each arc, count the marked arcs from the same dependent to nearer heads."""
         sums = prefix_sums(marked)
         return sums[:-1] - sums[prefix_sums(self.sizes)[:-1]].repeat(self.sizes)
 
@@ -36,13 +40,13 @@ class Arcs(Between):
 
     @attribute
     def likeness(self) -> Array:
-        """Conjuncts look alike."""
+        """Which of lemma, last character and part of speech the two share. Conjuncts tend to look alike."""
         shapes = self.shapes
         return combine(self._same(shapes.lemma), self._same(shapes.last_char), self._same(shapes.pos))
 
     @attribute
     def parallel(self) -> Array:
-        """Conjuncts also start alike, and have like modifiers."""
+        """Which of first lemma, preceding bunsetsu's ending and script the two share: more cues for coordination."""
         shapes = self.shapes
         return combine(self._same(shapes.first_lemma), self._same(shapes.previous_ending), self._same(shapes.script))
 
@@ -62,12 +66,12 @@ class Arcs(Between):
 
     @attribute
     def clauses(self) -> Array:
-        """Predicates with a comma in between."""
+        """How many bunsetsu in between are predicates that end in a comma, up to 2."""
         return np.minimum(self._earlier((self.shapes.verbal & self.shapes.comma)[self.head]), 2)
 
 
 def all_arcs(shapes: ShapeAttributes) -> Iterator[Arcs]:
-    """The arcs of a batch, a block of whole segments at a time."""
+    """Yield the candidate arcs of a batch, about ROWS_AT_ONCE at a time, without splitting a segment."""
     firsts = np.flatnonzero(shapes.is_first & ~shapes.is_last)
     counts = shapes.segment_last[firsts] - firsts
     for block in slices_by_size(counts * (counts + 1) // 2, ROWS_AT_ONCE):
@@ -75,7 +79,7 @@ def all_arcs(shapes: ShapeAttributes) -> Iterator[Arcs]:
 
 
 def find_heads(scorer: Scorer, shapes: ShapeAttributes) -> tuple[Array, Array, Array]:
-    """Each bunsetsu's head, the probability of that arc, and the second choice."""
+    """Return each bunsetsu's head (-1 for a root), that arc's probability, and the second-best head (or -1)."""
     count = len(shapes.chunks)
     head, confidence, runner_up = np.full(count, -1), np.ones(count, np.float32), np.full(count, -1)
     for arcs in all_arcs(shapes):
@@ -90,7 +94,7 @@ def find_heads(scorer: Scorer, shapes: ShapeAttributes) -> tuple[Array, Array, A
 
 
 def _uncross(head: Array, arcs: Arcs, probability: Array) -> None:
-    """Where arcs cross, choose again from the right, among the heads that keep the tree projective."""
+    """Repair crossing arcs in place: from right to left, choose the best head that keeps the tree projective."""
     crossing = (arcs.head < head[arcs.dependent]) & (head[arcs.head] > head[arcs.dependent])
     if not crossing.any():
         return

@@ -1,4 +1,4 @@
-"""The front end's stages, joined."""
+"""The front end's pipeline: tokenisation, bunsetsu chunking, predicate detection and dependency parsing."""
 
 import os
 from collections.abc import Sequence
@@ -30,11 +30,15 @@ PARSERS = ("own", "cabocha")
 
 @dataclass
 class Frontend:
-    """A trained chunker, predicate finder and dependency parser."""
+    """A trained chunker, predicate finder and dependency parser. Call it on a batch of sources to get a `Parse`.
+
+    It splits 花子は傘を買った。 into 花子は|傘を|買った。, attaches the first two to the last, and marks 買った as a
+    predicate. Sentences, predicates and trees that a `Source` supplies take priority over the predicted ones.
+    """
 
     tagger: Scorer
     parser: Scorer
-    backend: str = "own"  # who finds bunsetsu and their heads: one of PARSERS
+    backend: str = "own"  # which of PARSERS finds the bunsetsu and their heads
     user_dic: "UserDictionary | None" = None
 
     def __call__(self, sources: Sequence[Source]) -> Parse:
@@ -51,7 +55,7 @@ class Frontend:
         return self._graft(chunked(tokens, forest.starts(starts), predicates), forest)
 
     def using(self, parser: str | None = None, user_dic: str | os.PathLike[str] | None = None) -> "Frontend":
-        """The same with another parser, or with a user's words. What is missing shows now, not at the first text."""
+        """Return a copy with another parser or a user dictionary. Both are opened now, so that errors show early."""
         chosen = replace(self, backend=checked_parser(self.backend if parser is None else parser))
         if user_dic is not None:
             from iida_cache.frontend.user_dic import UserDictionary
@@ -60,7 +64,7 @@ class Frontend:
         return chosen
 
     def with_heads(self, parse: Parse) -> Parse:
-        """Runs the dependency parser. A long batch goes a block at a time, since its attributes take much memory."""
+        """Run the dependency parser, one block at a time, since the attributes of a long batch take much memory."""
         found = []
         for block in parse.blocks():
             part = parse if len(block) == len(parse.tokens.sentence_span) else parse.take(np.array(block))
@@ -80,7 +84,7 @@ class Frontend:
         return forest
 
     def _graft(self, parse: Parse, forest: Forest) -> Parse:
-        """The forest's arcs, and our parser's where it has none."""
+        """Take the heads from the external trees, and fall back on our parser where they give none."""
         parse, given = self.with_heads(parse), forest.heads(parse.chunks)
         kept = given >= 0
         parse.head[kept], parse.confidence[kept], parse.runner_up[kept] = given[kept], 1, -1
@@ -97,7 +101,7 @@ class Frontend:
 
 
 def checked_parser(name: str) -> str:
-    """The name of a parser that can run here."""
+    """Return the name after checking that the parser exists and can run on this machine."""
     if name not in PARSERS:
         raise UsageError(f"unknown parser {name!r}; choose {' or '.join(PARSERS)}")
     if name == "cabocha":
@@ -106,7 +110,7 @@ def checked_parser(name: str) -> str:
 
 
 def chunked(tokens: Tokens, starts: Array, predicates: Array) -> Parse:
-    """A parse with bunsetsu and predicates, made from the marks on their tokens, but with no dependencies yet."""
+    """Build a parse with bunsetsu and predicates from the tagger's token masks. It has no dependencies yet."""
     chunks = find_chunks(tokens, starts, predicates)
     none, certain = np.full(len(chunks), -1), np.ones(len(chunks), np.float32)
     return Parse(tokens, chunks, none, certain, none, find_predicates(tokens, chunks, predicates))

@@ -1,4 +1,4 @@
-"""Predicates: their extent, voice and lemma."""
+"""Finds the span, voice and lemma of each predicate, given its main content word: 忘れ in 忘れてしまった."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ def find_predicates(tokens: Tokens, chunks: Chunks, marked: Array) -> Predicates
     token = np.flatnonzero(marked)
     chunk = chunks.of_token[token]
     limit = np.minimum(chunks.stop[chunk], padded(token, len(tokens))[1:])
-    # A noun ends the predicate (行くのが), unless a copula makes it an ending (行くのだ).
+    # The predicate stops before a noun (の in 行くのが), unless a copula makes that noun part of its ending (行くのだ).
     nominal = tokens.has(w.NOUN) & ~precedes(tokens, w.COPULA | w.LIGHT) & ~marked
     limit = np.minimum(limit, padded(upcoming(nominal), len(tokens))[token + 1])
     inflecting = tokens.has(w.VERB | w.ADJECTIVE | w.AUXILIARY) | marked
@@ -35,7 +35,7 @@ def find_predicates(tokens: Tokens, chunks: Chunks, marked: Array) -> Predicates
 
 
 def main_word(flags: Sequence[int]) -> int | None:
-    """Which of a phrase's words, given by their flags, is its main content word when the phrase is a predicate."""
+    """Given the flags of a predicate's tokens, return the index of its main content word, or None if it has none."""
     content = [index for index, word in enumerate(flags) if word & w.CONTENT and not word & w.PREFIX]
     for index, word in enumerate(flags):
         if word & (w.VERB | w.ADJECTIVE) and (word & w.CONTENT or not content):
@@ -62,7 +62,7 @@ def mark_spans(tokens: Tokens, spans: Sequence[Sequence[Span]]) -> Array:
 
 
 def dictionary_forms(tokens: Tokens, predicates: Predicates) -> list[str]:
-    """忘れる, 提出する, 静かだ or 大学生だ."""
+    """Return the lemma of each predicate, such as 忘れる, 提出する, 静かだ or 大学生だ."""
     token = predicates.token
     inflects, light = tokens.has(w.VERB | w.ADJECTIVE)[token], precedes(tokens, w.LIGHT)[token]
     forms = []

@@ -1,4 +1,4 @@
-"""The attributes that a bunsetsu has by its words alone. The parser and the resolvers both use them."""
+"""Bunsetsu attributes that need no dependency tree. The parser and the resolvers both use them."""
 
 import numpy as np
 
@@ -9,13 +9,16 @@ from iida_cache.scoring.features import Attributes, attribute, combine, mix, sta
 
 
 def hash_runs(values: Array, start: Array, stop: Array) -> Array:
-    """One hash for the bag of values in each run; 0 for an empty run."""
+    """Hash each `values[start:stop]`, regardless of order. An empty range gives 0."""
     sums = prefix_sums(values)
     return (sums[stop] - sums[start]).astype(np.uint32)
 
 
 class ShapeAttributes(Attributes):
-    """A value for each bunsetsu."""
+    """The lexical and positional attributes of each bunsetsu. Most are arrays of shape (bunsetsu,).
+
+    For 花子は, `lemma` is the hash of 花子, `particle` is the hash of は, and `topic` is true.
+    """
 
     def __init__(self, parse: Parse) -> None:
         tokens, chunks = parse.tokens, parse.chunks
@@ -64,7 +67,7 @@ class ShapeAttributes(Attributes):
 
     @attribute
     def functions(self) -> Array:
-        """All the function words after the last content word."""
+        """One hash of all the function words after the last content word."""
         return hash_runs(self.function_words, self.chunks.content + 1, self.chunks.stop)
 
     @attribute
@@ -82,7 +85,7 @@ class ShapeAttributes(Attributes):
 
     @attribute
     def ending(self) -> Array:
-        """How the bunsetsu attaches: its last function word, or else its last word's class and form."""
+        """A hash of the last word's part of speech and inflection, and of its surface if it is a function word."""
         last = self.chunks.last
         bare = self.tokens.has(w.CONTENT | w.VERB | w.ADJECTIVE)[last]
         return combine(self.words.surface[last] * ~bare, self.words.pos2[last], self.last_form)
@@ -99,7 +102,7 @@ class ShapeAttributes(Attributes):
 
     @attribute
     def brackets(self) -> Array:
-        """Brackets opened, less brackets closed."""
+        """The number of opening brackets minus the number of closing ones."""
         return self.count(self.tokens.has(w.OPENER)) - self.count(self.tokens.has(w.CLOSER))
 
     @attribute
@@ -132,7 +135,7 @@ class ShapeAttributes(Attributes):
 
     @attribute
     def category(self) -> Array:
-        """Whether it is a predicate, in which voice, and with what class of main word; whether it is a noun phrase."""
+        """A hash of the main word's part of speech, the voice (if a predicate), and whether it has a noun phrase."""
         voice = pick(self.predicates.voice + 1, self.predicate)
         return combine(self.words.pos1[self.main], voice, self.chunks.noun >= 0)
 
@@ -183,7 +186,7 @@ class ShapeAttributes(Attributes):
 
     @attribute
     def tallies(self) -> Array:
-        """Running counts of commas, は, predicates, が, を and brackets: (6, bunsetsu + 1)."""
+        """Prefix sums of commas, は, predicates, が, を and bracket depth, in shape (6, bunsetsu + 1)."""
         ga, wo = self.particle == stable_hash("が"), self.particle == stable_hash("を")
         sums = np.zeros((6, len(self.chunks) + 1), np.int32)
         np.array([self.comma, self.topic, self.verbal, ga, wo, self.brackets]).cumsum(1, out=sums[:, 1:])
@@ -191,7 +194,7 @@ class ShapeAttributes(Attributes):
 
 
 class Between(Attributes):
-    """What lies between two bunsetsu, for each of many pairs."""
+    """The distance between two bunsetsu, and capped counts of what lies between them, each of shape (pairs,)."""
 
     def __init__(self, shapes: ShapeAttributes, one: Array, other: Array) -> None:
         left, right = np.minimum(one, other), np.maximum(one, other)
@@ -201,7 +204,7 @@ class Between(Attributes):
         self.distance = _DISTANCE.take(right - left, mode="clip")
 
 
-MAX_BETWEEN = (2, 2, 3, 1, 1)  # commas, は, predicates, が and を; more count as this many
+MAX_BETWEEN = (2, 2, 3, 1, 1)  # caps on the counts of commas, は, predicates, が and を
 _CAPS = np.array(MAX_BETWEEN, np.int32)[:, None]
 _DISTANCE = np.array([0, 1, 2, 3, 4, 5, 5, 6, 6, 6, 7, 7, 7, 7, 7, 8])
 MAX_DISTANCE = len(_DISTANCE)

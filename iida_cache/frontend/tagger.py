@@ -11,11 +11,11 @@ from iida_cache.scoring.features import Attributes, Roles
 from iida_cache.scoring.scorer import ROWS_AT_ONCE, Scorer
 
 _OFFSETS = (-2, -1, 0, 1, 2, 3)
-_PREDICATE_MARGIN = -0.7  # a missed predicate loses all its slots, while a doubtful one can still leave them empty
+_PREDICATE_MARGIN = -0.7  # favours recall: a missed predicate loses all its slots, but a false one can stay empty
 
 
 class WordAttributes(Attributes):
-    """The columns of `Words` for a run of tokens, and last a blank word for what lies outside a segment."""
+    """The `Words` attributes of a range of tokens, plus a final padding token for positions outside the segment."""
 
     def __init__(self, tokens: Tokens, run: slice) -> None:
         table = np.zeros((len(tokens.words), len(tokens.segment[run]) + 1), np.uint32)
@@ -28,7 +28,7 @@ class WordAttributes(Attributes):
 
 
 def windows(tokens: Tokens) -> Iterator[Roles]:
-    """The neighbours of each token, as the roles w-2 to w3, a block of tokens at a time."""
+    """Yield each token's context window, as the roles w-2 to w3, for ROWS_AT_ONCE tokens at a time."""
     for start in range(0, len(tokens), ROWS_AT_ONCE):
         low, high = max(start + _OFFSETS[0] - 1, 0), start + ROWS_AT_ONCE + _OFFSETS[-1]
         words, segment = WordAttributes(tokens, slice(low, high)), padded(tokens.segment[low:high], -1)
@@ -39,6 +39,6 @@ def windows(tokens: Tokens) -> Iterator[Roles]:
 
 
 def tag(scorer: Scorer, tokens: Tokens) -> tuple[Array, Array]:
-    """Whether each token starts a bunsetsu, and whether it is a predicate's main content word."""
+    """Return two masks of shape (tokens,): the first tokens of bunsetsu, and the main content words of predicates."""
     scores = np.concatenate([np.zeros((0, 2)), *map(scorer, windows(tokens))])
     return (scores[:, 0] > 0) | changes(tokens.segment), (scores[:, 1] > _PREDICATE_MARGIN) & tokens.has(CONTENT)

@@ -1,4 +1,4 @@
-"""A user's own words for MeCab: a compiled dictionary, its CSV source, or a plain list."""
+"""Loads a user dictionary for MeCab from a compiled file, its CSV source, or a plain list of words."""
 
 import csv
 import io
@@ -37,7 +37,7 @@ _AS_MECAB_SEES = str.maketrans({SILENT: "", **dict.fromkeys(MASKS, " ")})
 
 @dataclass(frozen=True)
 class UserDictionary:
-    """Compiled files, held whole so that they travel to workers."""
+    """Compiled dictionary files, kept in memory so that they can be sent to worker processes."""
 
     files: tuple[bytes, ...] = field(repr=False)
 
@@ -63,7 +63,7 @@ class UserDictionary:
 
 
 def _spellings(surfaces: list[str]) -> list[str]:
-    """MeCab sees a normalised text, where iPhone would never match."""
+    """Normalise surface forms as the text is normalised. Otherwise an entry such as iPhone would never match."""
     typed = as_typed(respell("\n".join(" ".join(surface.splitlines()) for surface in surfaces)).replace(SILENT, ""))
     return [surface.strip(" ") for surface in typed.translate(_AS_MECAB_SEES).split("\n")] if surfaces else []
 
@@ -77,7 +77,7 @@ def _compiled(entries: list[Entry]) -> tuple[bytes, ...]:
 
 
 def _from_compiled(path: Path, data: bytes) -> tuple[bytes, ...]:
-    """The file itself if MeCab can use it, with another for the words that we spell differently."""
+    """Return the file itself if it is usable as it is, plus a dictionary of the entries that had to be rewritten."""
     compiled = Compiled(data)
     if compiled.kind != USER:
         raise UsageError(f"{path} is a system dictionary; give one that mecab-dict-index made with -u, or its CSV")
@@ -121,7 +121,7 @@ def _entry(row: list[str]) -> Entry:
     ]
     if ids[0] is None or ids[1] is None:
         raise ValueError("only common and proper nouns may leave out the context ids; copy them from a word of IPADIC")
-    # By default cheap enough to beat its parts, and the cheaper the longer.
+    # The default cost falls with length, so that MeCab prefers the whole word to its parts.
     price = max(3000 - 500 * len(surface), -3000) if cost in ("", "*") else _integer(cost, "the cost", -32768, 32767)
     return Entry(surface, ids[0], ids[1], price, ",".join(features))
 

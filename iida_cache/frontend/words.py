@@ -1,4 +1,4 @@
-"""What one line of MeCab's output says about a word, as a row of integers."""
+"""Encodes each line of MeCab's output as a row of integers (`document.Words`), and defines the token flags."""
 
 import re
 import struct
@@ -32,7 +32,7 @@ from iida_cache.scoring.features import stable_hash
     CLOSER,
     PASSIVE,
     CAUSATIVE,
-    LIGHT,  # する and its stand-ins, which make a verb of the noun before them
+    LIGHT,  # a light verb such as する or できる, which makes a verb of the noun before it
     COPULA,
     TE,
 ) = (1 << bit for bit in range(23))
@@ -80,7 +80,7 @@ _MEMO_LIMIT = 100_000  # words; about 30 MB
 
 
 class WordTable(dict[str, bytes]):
-    """Remembers the row of each line, so that a known word costs one lookup."""
+    """Memoises the packed row of each MeCab line, so that a word seen before costs one lookup."""
 
     def columns(self, entries: list[str]) -> Words:
         rows = np.frombuffer(b"".join(map(self.__getitem__, entries)), "<u4").reshape(-1, len(Words._fields))

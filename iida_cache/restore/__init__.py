@@ -1,1 +1,1 @@
-"""Showing a result in its text: which omitted words are written back in and where, and the HTML view."""
+"""Shows a result in its text, by writing the omitted arguments back in (restoration) or as an HTML view."""

@@ -1,4 +1,4 @@
-"""The clauses of one sentence, and where in a clause a subject or an object reads naturally."""
+"""Rules on a sentence's clause structure that decide where a restored subject or object reads naturally."""
 
 from bisect import bisect_left, bisect_right
 from functools import cached_property
@@ -9,7 +9,7 @@ from iida_cache.restore.trees import Node, Tree, Word
 _TOPICS = {"は", "も"}
 _COORDINATING = set("て で し が けど けれど けれども から ので のに つつ ながら ものの たり".split())
 _SETTINGS = set("とき 時 際 後 あと 前 ため 為 場合 間 うち ころ 頃 まま 上 結果 ところ".split())
-# A clause before one of these is the sentence's own: 台風は上陸する見込みだ.
+# A clause that modifies one of these nouns counts as the main clause: 台風は上陸する見込みだ.
 _MODAL_NOUNS = set("予定 見込み 見通し 方針 計画 考え 意向 構え 模様 様子 はず わけ つもり ところ".split())
 _LEAD_INS = "、。！？…‥―—−・※＊★☆→：" + CLOSERS
 _STOPS = {"。", "！", "？"}
@@ -20,13 +20,13 @@ def particles(node: Node) -> list[str]:
 
 
 def is_noun(node: Node) -> bool:
-    """Whether it names a thing, and not a time or a manner."""
+    """Whether the bunsetsu names an entity, rather than a time, a manner or a quantity."""
     word = node.words[node.content]
     return word.is_a("名詞") and not word.is_a("副詞可能", "形容動詞語幹", "助数詞")
 
 
 def is_topic(node: Node) -> bool:
-    """花子は and 花子も, but not 駅では."""
+    """Whether it is a noun marked only by は or も: 花子は and 花子も, but not 駅では."""
     return len(node.ending) == 1 and node.ending[0].surface in _TOPICS and node.words[node.content].is_a("名詞")
 
 
@@ -46,12 +46,16 @@ def _is_reported(node: Node) -> bool:
 
 
 class Clauses:
-    """A tree, with the bunsetsu that hold its predicates."""
+    """The clause structure of one dependency tree. `predicates` are the bunsetsu that contain a predicate.
+
+    `subject_place` and `object_place` return the character offset at which to insert an argument, or None if there is
+    no good place.
+    """
 
     def __init__(self, tree: Tree, predicates: set[Node]) -> None:
         self.tree, self._predicates = tree, predicates
-        self._first = list(range(len(tree)))  # where the phrase that each bunsetsu heads starts
-        self._clausal = [node in predicates for node in tree]  # whether that phrase holds a predicate
+        self._first = list(range(len(tree)))  # the first bunsetsu of each bunsetsu's subtree
+        self._clausal = [node in predicates for node in tree]  # whether that subtree contains a predicate
         for node in tree:
             if node.head and node.head.index > node.index:
                 self._first[node.head.index] = min(self._first[node.head.index], self._first[node.index])
@@ -72,7 +76,7 @@ class Clauses:
 
     @cached_property
     def main(self) -> set[Node]:
-        """The bunsetsu whose subject can be the topic: each ends the sentence, or is conjoined with what does."""
+        """The heads of main clauses, whose subject can take は: each ends the sentence or is conjoined with one."""
         found: set[Node] = set()
         for node in reversed(self.tree):  # a head comes after its dependents
             if not node.head or self._ends_sentence(node) or (node.head in found and _is_conjoined(node, node.head)):
@@ -80,15 +84,15 @@ class Clauses:
         return found
 
     def _is_adverbial(self, node: Node) -> bool:
-        """Whether it heads a clause that sets the scene for its governor: 雨が降ったので, 駅に着いたとき."""
+        """Whether the bunsetsu heads an adverbial clause: 雨が降ったので, 駅に着いたとき."""
         if node in self._predicates:
             return not _is_reported(node) and not is_adnominal(node)
         return self._clausal[node.index] and node.words[node.content].lemma in _SETTINGS
 
     def subject_place(self, predicate: Node, word: Word, sharing: list[int]) -> int | None:
-        """The clause's start, but after connectives and after leading clauses with another subject.
+        """Place a subject at the clause's start, after any connectives and leading clauses with another subject.
 
-        `word` is the predicate's head, and `sharing` has the sorted indices of the predicates with this subject.
+        `word` is the predicate's main word. `sharing` has the sorted indices of the bunsetsu that share this subject.
         """
         start, clause = self._first[predicate.index], predicate
         while True:
@@ -103,7 +107,7 @@ class Clauses:
                 return self._offset(start, predicate, word)
 
     def object_place(self, predicate: Node, word: Word) -> int | None:
-        """After the subject and any clause, and before the short phrases that go with the verb: 傘を大切にする."""
+        """Place an object after the subject and any clause, but before phrases tied to the verb: [傘を]大切にする."""
         start = predicate.index
         for node in reversed(predicate.dependents):
             bound = node.index + 1 == predicate.index and _is_bound(node, predicate)
@@ -117,7 +121,7 @@ class Clauses:
         return self._offset(start, predicate, word)
 
     def _stands_apart(self, node: Node) -> bool:
-        """A connective, an interjection, a label, the と that follows a line of speech, or a sentence of its own."""
+        """Whether it is outside the clause: a connective, interjection, label, leading と or complete sentence."""
         word = node.words[node.content]
         opens = (
             word.is_a("接続詞", "感動詞", "フィラー")
@@ -127,15 +131,15 @@ class Clauses:
         return opens or node.words[-1].surface[-1] in _STOPS
 
     def _ends_sentence(self, node: Node) -> bool:
-        """As inside a quotation of several sentences, or at the end of quoted speech."""
+        """Whether it ends a sentence, which may be one inside a quotation, or closes quoted speech."""
         closing = node in self._predicates and any(word.surface[-1] in "」』" for word in node.words[node.content :])
         return closing or node.words[-1].surface[-1] in _STOPS
 
     def _offset(self, start: int, predicate: Node, word: Word) -> int | None:
-        """The first start of a bunsetsu from `start` that is in the same quotation and sentence as `word`."""
+        """Return the offset of the first bunsetsu from `start` on in the same quotation and sentence as `word`."""
         quotation, place = self.quotation(word), None
         for node in self.tree[start : predicate.index + 1]:
-            opening = True  # no word of it has been passed
+            opening = True  # still at the start of this bunsetsu, apart from punctuation
             for each in node.words:
                 level = self.quotation(each) is quotation
                 if each is quotation or (level and each.surface[-1] in _STOPS):
@@ -168,6 +172,6 @@ def _has_comma(node: Node) -> bool:
 
 
 def _is_bound(node: Node, predicate: Node) -> bool:
-    """Whether a phrase makes one verb with the predicate after it: 大切に|する, 持って|帰る, 読むことが|できる."""
+    """Whether a phrase forms a unit with the predicate after it: 大切に|する, 持って|帰る, 読むことが|できる."""
     light = predicate.words[predicate.content].lemma in ("する", "なる", "できる", "出来る")
     return (light and "を" not in particles(node)) or (not node.dependents and not is_topic(node))

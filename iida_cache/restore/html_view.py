@@ -13,7 +13,7 @@ from iida_cache.restore.insertions import PARTICLES
 from iida_cache.terminal import one_line
 
 _HUES = (212, 24, 152, 290, 345, 48, 186, 95)
-_MOST_CACHED = 50  # to show; `--cache all` would make the page quadratic
+_MOST_CACHED = 50  # cache entries shown per sentence; `--cache all` would make the page's size quadratic
 
 
 class HtmlView:
@@ -24,7 +24,7 @@ class HtmlView:
         predicates: Sequence[Predicate],
         caches: Sequence[tuple[Sentence, list[Bunsetsu]]],
     ) -> None:
-        """`caches` has what the cache held at each parsed sentence; it is empty without a trace."""
+        """`caches` pairs each parsed sentence with the cache's contents there. It is empty without a trace."""
         self._text, self._sentences, self._predicates, self._trace = text, sentences, predicates, caches
         self._zeros = [argument for predicate in predicates for argument in predicate.arguments if argument.is_zero]
         self._antecedents: dict[Span, str] = dict(sorted({z.span: z.text or "" for z in self._zeros if z.span}.items()))
@@ -33,8 +33,8 @@ class HtmlView:
         self._ends = [end for _, end in sentences]
 
     def fragment(self) -> str:
-        """For a notebook, which may not run scripts: colours link an argument to its antecedent, without arrows."""
-        classes = "iida-cache tex2jax_ignore mathjax_ignore"  # or what lies between two $ would be set as a formula
+        """Render for a notebook. Scripts may not run there, so colours alone link arguments to antecedents."""
+        classes = "iida-cache tex2jax_ignore mathjax_ignore"  # stops MathJax from typesetting text between two $
         return f'<div class="{classes}"><style>{STYLE}</style><article>{self.html()}</article></div>'
 
     def html(self) -> str:
@@ -56,7 +56,7 @@ class HtmlView:
         return "".join(rows)
 
     def _sentence(self, span: Span, predicates: list[Predicate], antecedents: list[Span]) -> Iterator[str]:
-        """Cut at every edge, since a predicate and an antecedent can overlap: 学生です."""
+        """Render a sentence in pieces, since a predicate and an antecedent can overlap, as in 学生です."""
         verbs = {at: each for each in predicates for at in range(*each.span)}
         nouns = {at: each for each in antecedents for at in range(*each)}
         spans = [span, *antecedents, *(each.span for each in predicates)]
@@ -79,7 +79,7 @@ class HtmlView:
         return f'data-at="{span[0]}" style="--hue:{self._hues[self._antecedents[span]]}"'
 
     def _caches(self) -> dict[int, str]:
-        """What the cache held when each sentence began, with what its zeros then used in colour."""
+        """Render the cache at the start of each sentence, colouring the entries that its zeros refer to."""
         used = {(zero.predicate.sentence, zero.span[1]): zero.span for zero in self._zeros if zero.span}
         caches: dict[int, str] = {}
         for sentence, cached in self._trace:

@@ -1,4 +1,7 @@
-"""Which omitted arguments are written back into a text, and with which particle."""
+"""Restoration: decides which omitted arguments are written back into a text, where, and with which particle.
+
+After 花子は駅前で傘を買った。, the sentence 電車の中に忘れてしまった。 becomes [花子は][傘を]電車の中に忘れてしまった。
+"""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -14,12 +17,12 @@ from iida_cache.restore.trees import Node, Places, Tree, Word
 from iida_cache.terminal import one_line
 
 RESTORING_SCORE = 0.6  # chosen on dev by experiments/restoration.py
-PARTICLES = {Case.NOM: "が", Case.DAT: "に", Case.ACC: "を"}  # in the order in which they are said
+PARTICLES = {Case.NOM: "が", Case.DAT: "に", Case.ACC: "を"}  # in canonical word order
 
 _AUTHOR = ("私", "わたし", "わたくし", "僕", "ぼく", "俺", "おれ", "自分", "我々", "私たち", "弊社", "当社", "当店")
 _READER = ("あなた", "貴方", "皆様", "皆さま", "皆さん", "みなさん", "お客様", "お客さま")
 _PRONOUNS: dict[Referent | None, tuple[str, ...]] = {Referent.AUTHOR: _AUTHOR, Referent.READER: _READER}
-# Greetings and thanks are said whole.
+# Greetings, thanks and apologies are fixed expressions, so nothing is inserted into them.
 _FORMULA = re.compile(
     "ありがと|有り?難う|お願い|おねがい|す[みい]ません|申し訳|おめでと|恐れ入|失礼[しい致]|お世話にな|お疲れ|ご無沙汰|お待たせ|幸いで|お手数"
 )
@@ -28,7 +31,7 @@ _Key = tuple[str | None, Word | None]  # an entity, and the quotation that it is
 
 
 class Choice:
-    """What the user wants written. See `Analysis.restored`."""
+    """The validated options of restoration. See `Analysis.restored`."""
 
     def __init__(
         self,
@@ -67,7 +70,7 @@ def restore(document: Document, predicates: Sequence[Predicate], choice: Choice,
 
 
 def insertions(document: Document, predicates: Sequence[Predicate], choice: Choice) -> list[Insertion]:
-    """In the order of the text. Parentheticals are notes, not clauses, and are left alone."""
+    """Return the insertions in text order. Parentheticals are notes rather than clauses, and are left alone."""
     places, found = Places(document), []
     for sentence, own in groupby(predicates, lambda each: places.sentence(each.head)):
         # Of two predicates in one bunsetsu, the first has the arguments: 読み|始める.
@@ -77,7 +80,7 @@ def insertions(document: Document, predicates: Sequence[Predicate], choice: Choi
 
 
 class _Sentence:
-    """Within it, and within each of its quotations, an entity is written at most once."""
+    """Chooses one sentence's insertions. An entity is inserted at most once in it, and once in each quotation."""
 
     def __init__(
         self, text: str, tree: Tree, predicates: dict[Node, Predicate], places: Places, choice: Choice
@@ -85,7 +88,7 @@ class _Sentence:
         self._text, self._tree, self._places, self._choice = text, tree, places, choice
         self._predicates = {node: predicates[node] for node in tree if node in predicates}
         self._clauses = Clauses(tree, set(self._predicates))
-        self._mentions: dict[tuple[str, ...], list[Node]] = {}  # the bunsetsu that end in one of some names
+        self._mentions: dict[tuple[str, ...], list[Node]] = {}  # memo: the bunsetsu whose noun ends in these names
 
     def insertions(self) -> list[Insertion]:
         found: dict[_Key, Insertion] = {}
@@ -97,7 +100,7 @@ class _Sentence:
         return sorted(found.values(), key=lambda e: (e.offset, e.text[-1] != "は", -e.argument.predicate.head[0]))
 
     def _chains(self, case: Case) -> dict[_Key, dict[Node, Argument]]:
-        """The clauses that have the same argument in this case."""
+        """Group the arguments in this case into chains: those with the same entity, in the same quotation."""
         chains: dict[_Key, dict[Node, Argument]] = {}
         for node, predicate in self._predicates.items():
             for argument in predicate.arguments:
@@ -108,7 +111,7 @@ class _Sentence:
         return chains
 
     def _for_chain(self, chain: dict[Node, Argument]) -> Insertion | None:
-        """One mention serves a whole chain: a subject as the topic if it can be, an object at its first verb."""
+        """Choose one insertion for a whole chain: a subject as the topic if possible, an object at its first verb."""
         if any(self._is_said(argument, node) for node, argument in chain.items()):
             return None
         main = {node for node, argument in chain.items() if argument.case is Case.NOM and node in self._clauses.main}
@@ -130,8 +133,7 @@ class _Sentence:
         return self._clauses.object_place(node, word)
 
     def _is_said(self, argument: Argument, node: Node) -> bool:
-        """Whether the sentence already has it where a reader looks for it: in this clause, as the topic, or in this
-        case."""
+        """Whether the sentence already states the argument: in this clause, as the topic, or in the same case."""
         if not argument.is_zero or (argument.head and argument.head[0] > node.words[0].start):
             return True
         name = self._choice.words[argument.referent] if argument.referent else argument.text
@@ -156,7 +158,7 @@ class _Sentence:
         return mention(self._text, argument, self._places.node(argument.head))
 
     def _has_room(self, node: Node, argument: Argument) -> bool:
-        """Whether this is a true clause, and the place of the argument is free."""
+        """Whether the predicate heads a real clause in which no other phrase already fills this case."""
         predicate = argument.predicate
         word = self._places.word(predicate.head)
         if _FORMULA.search(self._text, max(word.start - 4, 0), predicate.span[1]):
@@ -167,7 +169,7 @@ class _Sentence:
         if not node.dependents and (is_adnominal(node) or (stative and (node.head or argument.referent))):
             return False  # a mere modifier or response: 優れた, 早く, 確かに
         if argument.case is Case.DAT and predicate.voice is Voice.PASSIVE and argument.referent:
-            return False  # 思われる is chosen so as to name nobody
+            return False  # a passive such as 思われる leaves its agent unnamed on purpose
         nouns = [each for each in node.dependents if is_noun(each)]
         if argument.case is not Case.NOM:
             return all(particles(each) != [PARTICLES[argument.case]] for each in nouns)
@@ -177,7 +179,7 @@ class _Sentence:
 
 
 def _is_command(node: Node) -> bool:
-    """走れ, 走るな and 行きましょう have no subject in any language. A request with ください may have one."""
+    """Whether it is a command or a proposal (走れ, 走るな, 行きましょう), but not a request with ください."""
     words = [word for word in node.words if not word.is_a("記号", "助詞")]
     if words and words[-1].is_a("動詞") and words[-1].form == "基本形" and particles(node) == ["な"]:
         return True

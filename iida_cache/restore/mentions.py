@@ -1,4 +1,4 @@
-"""The words with which an antecedent is mentioned again."""
+"""Chooses the wording with which an antecedent is repeated when it is restored."""
 
 import re
 from itertools import pairwise
@@ -10,7 +10,7 @@ from iida_cache.terminal import one_line
 
 LONGEST = 24  # characters; modifiers that would make a mention longer are left out
 
-# Nouns that name nothing without what modifies them.
+# Nouns that are too vague to repeat without their modifiers.
 _BARE = re.compile(
     "こと|事|もの|物|モノ|ところ|所|中|なか|上|下|前|後|先|間|内|外|側|ほう|方々?|かた|人(?:々|たち)?|ひと|者|点|面|部分"
     "|一[部つ人種方]|ひと[つり]|多く|大半|ほとんど|半分|全て|すべて|全体|他|ほか|場合|とき|時|際|名前?|数"
@@ -21,13 +21,16 @@ _MARKUP = re.compile(r"[<>()\[\]*`＜＞（）［］]")
 
 
 def noun_of(text: str, node: Node) -> str:
-    """A bunsetsu's content words."""
+    """Return the text of a bunsetsu's content words: 花子 for 花子は."""
     first = next((word for word in node.words if not word.is_symbol), node.words[0])
     return text[first.start : node.words[node.content].end]
 
 
 def mention(text: str, argument: Argument, node: Node) -> str | None:
-    """The noun phrase, with what it needs to be understood; None if it cannot be said again. `node` holds it."""
+    """Return the noun phrase with any modifiers that it needs, or None if it cannot be repeated.
+
+    `node` is the antecedent's bunsetsu. A vague noun keeps its modifier, or else gets その: 駅の前 or その前.
+    """
     assert argument.span
     words = [word for word in node.words if argument.span[0] < word.end <= argument.span[1]]
     noun, last = _spelt(text, words), words[-1]
@@ -52,7 +55,7 @@ def mention(text: str, argument: Argument, node: Node) -> str | None:
 
 
 def _spelt(text: str, words: list[Word]) -> str:
-    """As the user typed them, but without tags and parentheticals in between: 花子</b>さん would break a page."""
+    """Join words as typed, without markup and parentheticals between them: 花子</b>さん would break a page."""
     pieces = [text[words[0].start : words[0].end]]
     for before, word in pairwise(words):
         pieces.append(text[word.start if _MARKUP.search(text, before.end, word.start) else before.end : word.end])
@@ -64,12 +67,12 @@ def _is_count(node: Node) -> bool:
 
 
 def _is_conjunct(node: Node) -> bool:
-    """太郎と in 太郎と花子."""
+    """Whether it is coordinated with the next noun, like 太郎と in 太郎と花子."""
     return node.words[node.content].is_a("名詞") and particles(node) in (["と"], ["や"])
 
 
 def _phrase(text: str, modifier: Node, argument: Argument) -> str | None:
-    """The text from a modifier's own modifiers to the end of the noun phrase, if that is short and in one piece."""
+    """Return the text from the modifier's subtree to the noun phrase's end, if it is short and unpunctuated."""
     assert argument.span
     while modifier.dependents:
         modifier = modifier.dependents[0]

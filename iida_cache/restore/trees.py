@@ -1,4 +1,4 @@
-"""A document's dependency trees as linked objects, which are easier to walk than the columns of a `Parse`."""
+"""A document's dependency trees as linked objects, which are easier to walk than the arrays of a `Parse`."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from iida_cache.document import Document, Parse, Span
 
-_KEPT = 1000  # sentences: more than the predicates of any one sentence can point to
+_KEPT = 1000  # sentences whose trees are memoised: more than one sentence's arguments can refer to
 
 
 class Word(NamedTuple):
-    """`surface` is the word as MeCab saw it, normalised, and `tags` are its IPADIC features."""
+    """A token. `surface` is its normalised form, as MeCab saw it, and `tags` are its IPADIC features."""
 
     start: int
     end: int
@@ -29,7 +29,7 @@ class Word(NamedTuple):
 
     @property
     def is_symbol(self) -> bool:
-        """IPADIC also calls lone letters and rare kanji symbols."""
+        """Whether it is a real symbol. IPADIC also tags lone letters and rare kanji as symbols."""
         return self.tags[0] == "記号" and not self.surface[0].isalnum()
 
     def is_a(self, *kinds: str) -> bool:
@@ -58,7 +58,7 @@ Tree = list[Node]
 
 
 def sentence_trees(document: Document) -> Iterator[list[Tree]]:
-    """For each sentence that has words: the tree of the sentence proper, then those of its parentheticals."""
+    """Yield the trees of each sentence that has tokens: the main segment's, then those of its parentheticals."""
     bounds = document.parse.sentence_chunks
     for row in document.sentence_rows:
         if bounds[row] < bounds[row + 1]:
@@ -91,9 +91,9 @@ def trees_of(parse: Parse, sentence: int) -> list[Tree]:
 
 
 class Places:
-    """Finds the word and the bunsetsu of a predicate's or an argument's `head`.
+    """Looks up the token and the bunsetsu at the `head` span of a predicate or an argument.
 
-    Trees take far more memory than a parse, so they are built when they are asked for, and only the latest are kept.
+    Trees take far more memory than a parse, so they are built on demand, and only recently used ones are kept.
     """
 
     def __init__(self, document: Document) -> None:
@@ -102,7 +102,7 @@ class Places:
         self._built = lru_cache(_KEPT)(self._build)
 
     def sentence(self, head: Span) -> int:
-        """The number of the parsed sentence that holds it."""
+        """Return the index, within the document, of the parsed sentence that contains this span."""
         return bisect_right(self._ends, head[0])
 
     def main_tree(self, sentence: int) -> Tree:

@@ -1,1 +1,1 @@
-"""Linear models in general: hashed features, weight tables and their learners. Nothing here knows of Japanese."""
+"""General machine learning on hashed features: templates, scorers and training, for any task or language."""

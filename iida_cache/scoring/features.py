@@ -1,4 +1,9 @@
-"""Feature sets: conjunctions of small integer attributes, hashed to rows of a weight table."""
+"""Feature templates and feature hashing.
+
+A template such as "np.particle pred.lemma" is a conjunction of attributes, each written `role.attribute`. An instance
+is one thing to score, such as a pair of a candidate and a predicate. For 傘を and 買った, this template hashes (を,
+買う), and the hash selects a row of a weight table.
+"""
 
 import zlib
 from collections.abc import Callable, Iterable, Mapping
@@ -17,12 +22,12 @@ _T = TypeVar("_T")
 
 
 def stable_hash(text: str) -> int:
-    """32 bits that are the same in every run and on every platform."""
+    """Return a 32-bit hash that is the same in every run and on every platform."""
     return zlib.crc32(text.encode())
 
 
 def mix(values: Array) -> Array:
-    """Spread uint32 values over all 32 bits, in place."""
+    """Scramble uint32 values in place, so that they are spread over all 32 bits."""
     values *= np.uint32(0x85EBCA6B)
     values ^= values >> 15
     values *= np.uint32(0xC2B2AE35)
@@ -31,7 +36,7 @@ def mix(values: Array) -> Array:
 
 
 def combine(*columns: Array) -> Array:
-    """One hash for each tuple of values."""
+    """Hash several arrays elementwise into one uint32 array."""
     joined = columns[0].astype(np.uint32)
     for column in columns[1:]:
         joined *= np.uint32(0x9E3779B1)
@@ -40,7 +45,7 @@ def combine(*columns: Array) -> Array:
 
 
 class attribute(Generic[_T]):
-    """`functools.cached_property` without the lock that it takes in Python 3.11: a call reads hundreds of these."""
+    """Like `functools.cached_property`, but without its lock in Python 3.11, as each analysis reads hundreds."""
 
     def __init__(self, compute: Callable[[Any], _T]) -> None:
         self.compute, self.name, self.__doc__ = compute, compute.__name__, compute.__doc__
@@ -53,14 +58,14 @@ class attribute(Generic[_T]):
 
 
 class Attributes:
-    """Things of one kind, such as predicates, with a property for each attribute.
+    """The base class for the attributes of a collection of things, such as a batch's predicates.
 
-    An attribute is an integer array with a value for each thing. A *bag* has several, in shape (values, things).
+    An attribute is an integer array of shape (things,). A *bag* has several values per thing: (values, things).
     """
 
     @attribute
     def encoded(self) -> dict[Any, Array]:
-        """What feature sets and scorers have already worked out for these things."""
+        """A memo of the hashes and embedding sums that feature sets and scorers have computed for these things."""
         return {}
 
     @attribute
@@ -68,25 +73,25 @@ class Attributes:
         return {}
 
     def once(self, compute: Callable[[Self], _T]) -> _T:
-        """`compute(self)`, worked out at the first call only. It must depend on nothing that changes."""
+        """Return `compute(self)`, memoised. The result must not depend on anything that changes."""
         if compute not in self._remembered:
             self._remembered[compute] = compute(self)
         return self._remembered[compute]
 
     def latest(self, compute: Callable[[Self, int], _T], number: int) -> _T:
-        """`compute(self, number)`, remembered until it is called with another number."""
+        """Return `compute(self, number)`, memoised for the most recent `number` only."""
         if self._remembered.get(compute, (None,))[0] != number:
             self._remembered[compute] = number, compute(self, number)
         return self._remembered[compute][1]
 
 
-# For each role in a template, the things that play it, and which of them each instance takes (None: its own).
+# Maps a role, such as "np", to its attributes and to each instance's index into them. None means instance i is thing i.
 Roles = Mapping[str, tuple[Attributes, Array | None]]
 
 
 @dataclass(eq=False)
 class FeatureSet:
-    """Templates such as "np.particle pred.lemma", and the single attributes that feed a hidden layer."""
+    """Feature templates such as "np.particle pred.lemma", and the attributes to embed for a hidden layer."""
 
     templates: list[str]
     embeddings: list[str]
@@ -116,7 +121,7 @@ class FeatureSet:
         return {"templates": self.templates, "embeddings": self.embeddings}
 
     def where(self, keep: Callable[[list[str]], bool]) -> "FeatureSet":
-        """Only the templates and embeddings whose attribute names, without their roles, pass `keep`."""
+        """Return a set with only the templates and embeddings whose attribute names, without roles, pass `keep`."""
 
         def kept(items: list[str]) -> list[str]:
             return [item for item in items if keep([name.partition(".")[2] for name in item.split()])]
@@ -127,7 +132,7 @@ class FeatureSet:
         return self.where(set(attributes).isdisjoint)
 
     def encode(self, role: str, things: Attributes) -> Array:
-        """The hashed attributes that this set asks of a role: uint32, (attributes, things)."""
+        """Hash the attributes that this set uses for one role. The result is uint32, (attributes, things)."""
         encoded = things.encoded.get((self, role))
         if encoded is None:
             if role not in self._readers:
@@ -140,7 +145,7 @@ class FeatureSet:
         return encoded
 
     def _meet(self, role: str, things: Attributes) -> None:
-        """Check a role's attributes, and learn which of them are bags."""
+        """On first use of a role, check that its attributes exist and record the width of each bag."""
         names = self._names[role]
         widths = [len(column) if column.ndim == 2 else 1 for column in (_read(things, name) for name in names)]
         self._widths.update(zip(names, widths, strict=True))
@@ -150,18 +155,18 @@ class FeatureSet:
         self._readers[role] = attrgetter("encoded", *(name.partition(".")[2] for name in names)), seeds
 
     def embedded(self, role: str, things: Attributes) -> Array:
-        """The part of `encode` that feeds the hidden layer."""
+        """Return the rows of `encode` that feed the hidden layer."""
         return self.encode(role, things)[: self._embedded[role]]
 
     def bind(self, roles: Roles) -> list[tuple[str, Attributes, Array | None]]:
-        """The roles that this set uses, each with its things and rows."""
+        """Return (role, attributes, indices) for each role that this set uses. Raise if one is missing."""
         for role, names in self._names.items():
             if role not in roles:
                 raise ModelError(f"the feature set asks for {names[0]}, but the roles here are {', '.join(roles)}")
         return [(role, *roles[role]) for role in self._names]
 
     def hash(self, roles: Roles) -> Array:
-        """A hash for each template and instance: uint32, (templates, instances)."""
+        """Hash every template for every instance. The result is uint32, (templates, instances)."""
         values = np.concatenate([spread(self.encode(role, things), rows) for role, things, rows in self.bind(roles)])
         first, *others = self._operands
         hashes = values.take(first, 0)
@@ -171,7 +176,10 @@ class FeatureSet:
 
     @cached_property
     def _operands(self) -> list[Array]:
-        """Item k lists the k-th attribute of each template that has one. A bag makes a template of each value."""
+        """Item k holds the row of the k-th attribute of each template that has one.
+
+        Templates are sorted longest first. One with a bag is expanded into a template for each of the bag's values.
+        """
         rows: dict[str, range] = {}
         start = 0
         for names in self._names.values():
@@ -182,7 +190,7 @@ class FeatureSet:
 
 
 def spread(values: Array, rows: Array | None) -> Array:
-    """From a column for each thing to a column for each instance."""
+    """Gather (attributes, things) into (attributes, instances). `rows` gives each instance's thing."""
     return values if rows is None else values.take(rows, 1)
 
 

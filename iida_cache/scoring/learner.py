@@ -1,4 +1,7 @@
-"""AdaGrad training of a Scorer, for losses such as the softmax over a group of instances."""
+"""Trains a `Scorer` with AdaGrad, dropout and weight averaging. The caller supplies the gradient of the loss.
+
+Here a group is a set of instances that compete in one softmax, such as the possible heads of one bunsetsu.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -16,13 +19,13 @@ _LARGEST = {"bits": 24, "embedding_bits": 20, "width": 64}
 
 @dataclass(frozen=True)
 class Recipe:
-    """Sizes and rates. A feature set's TOML table overrides them under `recipe`."""
+    """Training hyperparameters. The `recipe` key of a feature set's TOML table overrides these defaults."""
 
     bits: int = 19  # the weight table has 2 ** bits rows
     embedding_bits: int = 16
     width: int = 32
     passes: int = 5
-    batch: int = 64  # groups a step
+    batch: int = 64  # groups per minibatch
     rate: float = 0.03
     embedding_rate: float = 0.05
     dropout: float = 0.3
@@ -39,7 +42,7 @@ class Recipe:
 
 @dataclass
 class Instances:
-    """Hashed instances, a row each."""
+    """Hashed instances: `linear` is (instances, templates), and `embedded` is (instances, embedded attributes)."""
 
     linear: Array
     embedded: Array
@@ -58,7 +61,7 @@ class Instances:
 
 
 class _Table:
-    """Rows of parameters that hashes select, with sparse AdaGrad updates and a running average."""
+    """A parameter table indexed by hashes, with sparse AdaGrad updates and a running total for averaging."""
 
     def __init__(self, bits: int, width: int, rate: float, damping: float) -> None:
         self.values = np.zeros((1 << bits, width), np.float32)
@@ -73,7 +76,7 @@ class _Table:
 
     def backward(self, instances: Array, gradient: Array) -> None:
         rows = self._rows[instances]
-        # Number the distinct rows without sorting: of the writes to one cell, one survives.
+        # Find the distinct rows without sorting: when several writes go to one cell, exactly one survives.
         flat, order = rows.ravel().astype(np.intp), np.arange(rows.size, dtype=np.int32)
         self._scratch[flat] = order
         touched = flat[self._scratch.take(flat) == order]
@@ -85,7 +88,7 @@ class _Table:
 
 
 def _put(table: Array, rows: Array, values: Array) -> None:
-    """`table[rows] = values`, several times faster for copying whole rows."""
+    """Do `table[rows] = values`, several times faster, by copying each row as a single element."""
     whole = np.dtype((np.void, table.strides[0]))
     table.view(whole).put(rows, np.ascontiguousarray(values, table.dtype).view(whole))
 
@@ -96,7 +99,7 @@ def _matrix(rows: Array, values: Array, columns: int) -> csr_array:
 
 
 class Learner:
-    """A Scorer in training. Call `forward`, then `backward`, on each of `steps`."""
+    """The float weights of a Scorer in training. Call `forward` and then `backward` on each minibatch of `steps`."""
 
     def __init__(self, features: FeatureSet, outputs: int, recipe: Recipe, rng: np.random.Generator) -> None:
         self.features, self.recipe, self.rng = features, recipe, rng
@@ -109,7 +112,7 @@ class Learner:
             self.output_total = np.zeros_like(self.output)
 
     def forward(self, instances: Instances, sizes: Array | None = None) -> Array:
-        """Scores under dropout. Instances of one group, by `sizes`, lose the same features."""
+        """Score with dropout, giving (instances, outputs). With `sizes`, each group shares one dropout mask."""
         recipe = self.recipe
         scores = self.linear.forward(instances.linear, self._mask(instances.linear, recipe.dropout, sizes))
         if self.features.embeddings:
@@ -120,7 +123,7 @@ class Learner:
         return scores
 
     def backward(self, gradient: Array) -> None:
-        # Most instances have a tiny gradient. Sample those, and weight the sample: merely dropping them causes drift.
+        # Most gradients are tiny. Subsample those with importance weights, since just dropping them causes drift.
         chance = np.minimum(np.abs(gradient) @ np.ones(gradient.shape[1], np.float32) / _SMALL, 1)
         instances = np.flatnonzero(self.rng.random(len(chance)) < chance)
         gradient = (gradient[instances] / chance[instances, None]).astype(np.float32)
@@ -154,7 +157,7 @@ class Learner:
 
 
 def steps(groups: Array, *learners: Learner) -> Iterator[Array]:
-    """Shuffled batches of the groups, for every pass. The learners' later weights are averaged on the way."""
+    """Yield shuffled minibatches of `groups` for every epoch. Weights from the second half are averaged."""
     recipe, rng = learners[0].recipe, learners[0].rng
     for number in range(recipe.passes):
         for quarter in np.array_split(rng.permutation(groups), 4):
@@ -165,7 +168,7 @@ def steps(groups: Array, *learners: Learner) -> Iterator[Array]:
 
 
 def softmax_gradient(scores: Array, right: Array, sizes: Array) -> Array:
-    """The gradient of -log P(any right instance) within each group and column; 0 where none is right."""
+    """Return the gradient of -log P(any correct instance) per group and column, or 0 where none is correct."""
     probability = softmax(scores, sizes)
     wanted = (probability + 1e-20) * right
     total = np.add.reduceat(wanted, prefix_sums(sizes)[:-1]).repeat(sizes, 0)

@@ -1,6 +1,6 @@
-"""Scores from a table of hashed weights, plus an optional hidden layer.
+"""Inference with a linear model over hashed features, plus an optional hidden layer.
 
-Weights are int8 and all sums are exact, so a score never depends on the rest of its batch.
+Weights are quantised to int8 and all sums are exact, so a score never depends on the rest of its batch.
 """
 
 from dataclasses import dataclass, replace
@@ -16,14 +16,14 @@ _CEILING = 2047  # up to 64 hidden units of this size, times int8, sum exactly i
 
 
 def quantize(values: Array) -> tuple[Array, float]:
-    """int8 values, and the scale that restores them."""
+    """Quantise to int8. Return the integers, and the scale to multiply them by."""
     scale = float(np.abs(values).max(initial=0)) / 127 or 1.0
     return np.rint(values / scale).astype(np.int8), scale
 
 
 @dataclass(eq=False)
 class Hidden:
-    """A ReLU over the sum of the attributes' embeddings."""
+    """One hidden layer: the sum of the attributes' embeddings, a clipped ReLU, and a linear output."""
 
     embeddings: Array  # (rows, width)
     output: Array  # (width, outputs)
@@ -58,7 +58,7 @@ class Scorer:
         self._table = np.pad(self.weights, ((0, 0), (0, (1 << (outputs - 1).bit_length()) - outputs)))
 
     def __call__(self, roles: Roles) -> Array:
-        """float32, (instances, outputs)."""
+        """Score the instances that `roles` describes. The result is float32, (instances, outputs)."""
         sums = _sum_rows(self._table, self.features.hash(roles))
         scores = sums[:, : self.weights.shape[1]] * np.float32(self.scale)
         return scores + self.hidden(self.features, roles) if self.hidden else scores
@@ -86,7 +86,7 @@ class Scorer:
 
 
 def _sum_rows(table: Array, hashes: Array) -> Array:
-    """For each column of hashes, the sum of the table's rows that they select."""
+    """Sum the table rows that each instance's hashes select: (hashes, instances) gives (instances, width)."""
     if hashes.shape[1] > 2 * ROWS_AT_ONCE:
         starts = range(0, hashes.shape[1], ROWS_AT_ONCE)
         return np.concatenate([_sum_rows(table, hashes[:, start : start + ROWS_AT_ONCE]) for start in starts])

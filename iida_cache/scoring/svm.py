@@ -12,13 +12,19 @@ TABLE_BITS = 18
 
 
 def fit_svm(sides: Sequence[Array], labels: Array, cost: float, bits: int = TABLE_BITS) -> Array:
-    """A column of weights for each side. A side holds hashes, (instances, templates), under a prefix of its own."""
+    """Fit a linear SVM, and return weights of shape (2 ** bits, sides).
+
+    Each side is an array of hashes, (instances, templates), with its own weights, such as one candidate of a pair.
+    """
     rows = np.hstack([(side & np.uint32((1 << bits) - 1)) + (number << bits) for number, side in enumerate(sides)])
     return _fit(rows, np.ones(rows.shape), labels, cost, len(sides) << bits).reshape(len(sides), -1).T
 
 
 def fit_ranking_svm(better: Array, worse: Array, cost: float, bits: int = TABLE_BITS) -> Array:
-    """One column of weights, from differences of pairs (Joachims 2002). Every other pair is turned round."""
+    """Fit a Ranking SVM (Joachims 2002) on pairwise differences, and return weights of shape (2 ** bits, 1).
+
+    Every other pair is reversed, so that the classifier sees both classes.
+    """
     labels = np.arange(len(better)) % 2 == 0
     rows = np.hstack([better, worse]) & np.uint32((1 << bits) - 1)
     values = np.outer(np.where(labels, 1.0, -1.0), np.repeat([1, -1], better.shape[1]))

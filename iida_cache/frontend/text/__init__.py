@@ -1,1 +1,1 @@
-"""The steps before MeCab, which work on characters: normalising, masking what is no word, and splitting sentences."""
+"""The character-level steps before MeCab: normalisation, masking of non-words, and sentence splitting."""

@@ -1,6 +1,6 @@
-"""What is typed between the words: addresses, emoji, faces, list markers and tags.
+"""Masks what is not a word: emoji, emoticons, list markers and markup. Each URL is reduced to one token.
 
-MeCab would make nouns of them. So they are masked in the normalised copy, which keeps its length.
+MeCab would tag these as nouns. Masking overwrites them with control characters, so that offsets do not change.
 """
 
 import re
@@ -8,20 +8,20 @@ from collections.abc import Callable
 from functools import cache
 
 SILENT = "\0"  # stands for a character that belongs to the one before it, or that has no width
-# These are part of their sentence, but no words.
+# Characters under these masks belong to their sentence, but produce no tokens.
 LAYOUT = "\1"  # a bullet, or an inline tag
-EMOTE = "\2"  # an emoji or a face, which may end a sentence
-BREAK = "\3"  # a tag that ends a block
+EMOTE = "\2"  # an emoji or an emoticon, which may end a sentence
+BREAK = "\3"  # an HTML tag that ends a line, such as <br> or </p>
 MASKS = LAYOUT + EMOTE + BREAK
 
 OPENERS, CLOSERS = "「『（［｛【〔〈《“", "」』）］｝】〕〉》”"
 PICTURES = "\U0001f000-\U0001faff⌚⌛⏩-⏺☀-☿♠-♬♻-➿⭐⭕"
-# After a picture, a number or a tag, these show that it is used as a noun.
+# One of these particles after an emoji, a number or a tag shows that it is used as a noun.
 PARTICLE = "(?:を|から|[がのにはもとでへや]{1,2}(?![ぁ-ん]))"
 
 
 def lazy(pattern: str) -> Callable[[], re.Pattern[str]]:
-    """For a pattern that most texts never need: a class of kanji takes a millisecond to compile."""
+    """Compile a pattern on first use. Most texts never need these, and a class of kanji takes a millisecond."""
     return cache(lambda: re.compile(pattern))
 
 
@@ -69,14 +69,14 @@ _PARTICLE = lazy(PARTICLE)
 
 
 def mask_addresses(text: str) -> str:
-    """A URL becomes the one word URL."""
+    """Replace each URL with the single word ＵＲＬ, padded with SILENT to the same length."""
     if "：／／" not in text and "ｗｗｗ．" not in text:
         return text
     return _URL().sub(lambda url: "ＵＲＬ".ljust(len(url[0]), SILENT), text)
 
 
 def mask(text: str) -> str:
-    """Hide all the rest that is no word."""
+    """Mask markup, bullets, emoji, emoticons and other non-words. URLs must have been replaced already."""
     text = _END_MARK_IN_NAME.sub(_name, text)
     text = _DRAWN_OUT.sub(lambda found: SILENT * len(found[0]), text)
     if "＜" in text:
@@ -94,7 +94,7 @@ def mask(text: str) -> str:
 
 
 def _name(mark: re.Match[str]) -> str:
-    """The mark of Yahoo!ニュース or モーニング娘。の belongs to the word before it."""
+    """Mask a ！ or 。 that is part of a name rather than a sentence end: Yahoo!ニュース, モーニング娘。の."""
     word = _NAME_IN_LATIN().search(mark.string, max(mark.start() - 21, 0), mark.end())
     return SILENT if mark["particle"] or (word and not _INTERJECTION().fullmatch(word[0])) else mark[0]
 
@@ -108,7 +108,7 @@ def _emote(found: re.Match[str]) -> str:
 
 
 def _emoji(found: re.Match[str]) -> str:
-    """The 🍣 of 🍣を食べた stays a word, and the 🐱 of 猫🐱が does not."""
+    """Keep an emoji that is used as a noun (🍣を食べた), and mask one that only decorates (猫🐱が)."""
     text, (start, end) = found.string, found.span()
     attached = any(_NOUN_END().fullmatch(text, max(start - size, 0), start) for size in (1, 2, 3))
     if attached or not _PARTICLE().match(text, end):

@@ -1,4 +1,4 @@
-"""The copy of a text that is analysed. It has the same length as the original, so offsets carry over."""
+"""Text normalisation. The normalised copy has the same length as the original, so offsets are valid in both."""
 
 import re
 import unicodedata
@@ -15,7 +15,7 @@ _JAPANESE = "ぁ-ヿ一-鿿々」』）"
 # ，and ．are punctuation beside Japanese, but not in 3.5, 1,000 or example.com or a batting average of .300.
 _COMMA = lazy("，(?:(?<![０-９]，)|(?![０-９]))")
 _PERIOD = lazy(f"．(?<=[{_JAPANESE}]．)(?!．|[ａ-ｚ]{{2}}|[０-９]{{3}}(?![０-９年]))")
-# After a Latin word or a number, only what follows can tell: 手法はBERT．精度は95.2%．but not Mr.田中 or 1.材料.
+# After a Latin word or a number, the context decides: a full stop in 手法はBERT．精度は, but not in Mr.田中 or 1.材料.
 _LATIN_PERIOD = lazy(f"．(?<=[Ａ-Ｚａ-ｚ０-９％］]．)(?!{PARTICLE})(?= ?[ぁ-ヿ一-鿿「]| [Ａ-Ｚ])")
 _SENTENCE_END = lazy(f"(?:[％］]|[Ａ-Ｚａ-ｚ]{{2}}|[{_JAPANESE}＝][０-９][０-９．]*)$")
 _ABBREVIATION = lazy("(?i)(?<![a-z])(?:mrs?|ms|dr|prof|st|mt|no|vol|ver|vs|inc|co|ltd|jr|fig|feat|ex|cf|pp)$")
@@ -26,12 +26,15 @@ def code_points(text: str) -> Array:
 
 
 def as_typed(copy: str) -> str:
-    """`punctuate` a respelt text, and mask all that `markup` knows."""
+    """Finish normalising the output of `respell`: replace URLs, normalise punctuation and mask non-words."""
     return mask(punctuate(mask_addresses(copy)))
 
 
 def respell(text: str) -> str:
-    """Widen ASCII and half-width kana, compose dakuten, and reduce blanks to " " and line breaks to "\\n"."""
+    """Convert ASCII and half-width kana to full width, compose dakuten, and unify spaces and line breaks.
+
+    The length is kept by padding: ｶﾞｽ becomes ガ, SILENT, ス.
+    """
     codes = code_points(text)
     mapped = np.where(codes > 0xFFFF, codes, _table().take(codes, mode="clip"))
     mapped[(codes >= 0xE0000) & (codes < 0xE1000)] = ord(SILENT)  # tags and variation selectors
@@ -70,7 +73,7 @@ def _table() -> Array:
     # Half-width kana, and the radicals and compatibility forms that PDFs have in place of kanji.
     plain = [*range(0xFF61, 0xFFA0), *range(0x2F00, 0x2FD6), *range(0xF900, 0xFA6E)]
     table[plain] = [ord(unicodedata.normalize("NFKC", chr(code))) for code in plain]
-    # Pairs of signs that are one in JIS, and come out as either by the encoding that a file was saved in.
+    # Each pair is one JIS character, which decodes to either code point depending on the file's encoding.
     for other, usual in zip("～－∥￠￡￢—", "〜−‖¢£¬―", strict=True):
         table[table == ord(other)] = ord(usual)
     table[[*range(0x21), *range(0x7F, 0xA1), 0x1680, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000]] = ord(" ")

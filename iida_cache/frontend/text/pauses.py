@@ -1,10 +1,10 @@
-"""Where a sentence ends without an end mark, as in chat, on slides and in speech written down."""
+"""Finds sentence boundaries that have no final punctuation, as in chat, slides and transcribed speech."""
 
 import re
 
 from iida_cache.frontend.text.masks import CLOSERS, EMOTE, LAYOUT, MASKS, OPENERS, PARTICLE, lazy
 
-# What carries a sentence on past ！, ？ or a closed quotation: 本当？と聞いた, but not 本当？とても嬉しい.
+# Words that continue a sentence after ！, ？ or a closing quote: 本当？と聞いた, but not 本当？とても嬉しい.
 QUOTATIVE = "と(?!ても|っても|ころ|にかく|もかく|りあえず|き|くに|うとう|なり|もだち)|って|なんて|など|を|、"
 HINTS = f" 【…‥〜・．{LAYOUT}{EMOTE}"
 
@@ -22,7 +22,7 @@ _GOES_ON = lazy(
 _WORD = lazy(f"[ {LAYOUT}]{{0,300}}[^ {MASKS}…‥〜]")
 
 _HINT = re.compile(f"[{HINTS}](?:(?<=[ぁ-んー].)|(?<={EMOTE}))")
-# These two match up to the end of the sentence.
+# A match of _PAUSE or _RUN_ON ends where the sentence ends.
 _PAUSE = lazy(
     f"{_ENDED}(?: ?[…‥〜{EMOTE}]|・・|．．)[…‥〜・．{EMOTE}]*"
     f"|{_POLITE}(?= +(?:[^ぁ-ん]|{_OPENING})|[【{LAYOUT}])"
@@ -37,7 +37,11 @@ _PHRASES_SPACED = re.compile(r" (?<=[をにがはの] )[^\W０-ｚ]")  # as in b
 
 
 def pauses(line: str) -> list[re.Match[str]]:
-    """Finished clauses before an emoji, an ellipsis or a bullet; in a line without 、 or 。, before less than that."""
+    """Return a match that ends at each unpunctuated sentence boundary in the line.
+
+    A boundary is a finished clause before an emoji, an ellipsis or a bullet. In a line without 、 or 。, weaker cues
+    count too: a space after a finished clause, or a polite ending that runs straight into the next sentence.
+    """
     found = [*_PAUSE().finditer(line)] if _HINT.search(line) else []
     if "。" not in line and "、" not in line and not _PHRASES_SPACED.search(line):
         found += _RUN_ON().finditer(line)

@@ -1,4 +1,4 @@
-"""Sentence splitting, on normalised text."""
+"""Splits normalised text into sentences, and sentences into segments, each of which gets one dependency tree."""
 
 import re
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ _BRACKET = re.compile(f"[{OPENERS}{CLOSERS}]")
 _PARENTHESIS = re.compile("[（）]")
 _ASIDE = re.compile("[（【：]")
 _LABEL_END = re.compile("[】：]")
-# Quotation marks that are the same on both sides, or not among the brackets. After a digit, ＂ means inches.
+# Quotation marks that OPENERS and CLOSERS do not cover. After a digit, ＂ means inches.
 _OTHER_QUOTES = lazy(f"[＂〝](?<![０-９]＂)([^＂〝〟]{{1,{MAX_SENTENCE}}})[＂〟]")
 _SILENCE = re.compile(f"{SILENT}*")
 _STOP = re.compile(
@@ -28,7 +28,7 @@ _CONTINUES = re.compile(
 _AFTER_PERIOD = re.compile("って|と[、思言]")
 _AFTER_BRACKET = lazy(f"{QUOTATIVE}|[のがはにもでやへだ。！？]|から|みたい")
 _ANY_MARK = re.compile(f"[。！？‼⁉{BREAK}{HINTS}]")
-# What a sentence is filed under, or who says it: 【重要】, 田中: or Q:
+# A heading or a speaker's name at the start of a sentence: 【重要】, 田中: or Q:
 _LABEL = lazy(
     f"[ {MASKS}]*(?:【(?P<tag>[^【】]{{1,30}})】(?!{PARTICLE}|とい)"
     "|(?P<speaker>[ァ-ヿ一-鿿々Ａ-Ｚａ-ｚ][ァ-ヿ一-鿿々Ａ-Ｚａ-ｚ０-９]{0,9}(?:さん)?)：(?![０-９／：]))"
@@ -37,7 +37,7 @@ _CUTS = [re.compile(f"(?s).*{boundary}") for boundary in ("[。！？]", "、", 
 
 
 def split_sentences(text: str, start: int, end: int) -> Iterator[Span]:
-    """The sentences of `text[start:end]`, without the blanks around them. A line break always ends one."""
+    """Yield the spans of the sentences in `text[start:end]`, without outer spaces. A line break always ends one."""
     for line in _LINE.finditer(text, start, end):
         begin, finish = line.span()
         if text[finish - 1] == "。" and not _ANY_MARK.search(text, begin, finish - 1):  # most lines
@@ -49,7 +49,7 @@ def split_sentences(text: str, start: int, end: int) -> Iterator[Span]:
 
 
 def cut(text: str, start: int, end: int) -> Iterator[Span]:
-    """One sentence without its outer blanks, in pieces if it is too long: at an end mark, else a comma, and so on."""
+    """Yield a sentence's trimmed span, or several if it exceeds MAX_SENTENCE. `_CUTS` ranks the places to cut."""
     piece = text[start:end]
     start, end = end - len(piece.lstrip(_BLANK)), start + len(piece.rstrip(_BLANK))
     while end - start > MAX_SENTENCE:
@@ -65,13 +65,16 @@ def cut(text: str, start: int, end: int) -> Iterator[Span]:
 
 
 def _with_mark(text: str, end: int) -> int:
-    """A voicing mark, a variation selector or the rest of a URL stays with the character before it."""
+    """Move `end` past SILENT characters (a voicing mark, the rest of a URL), which belong to the one before."""
     silence = text.startswith(SILENT, end) and _SILENCE.match(text, end)
     return silence.end() if silence else end
 
 
 def split_segments(text: str, start: int, end: int) -> list[list[Span]]:
-    """A sentence without its labels and parentheticals, then each of those. Each is a list of pieces."""
+    """Split a sentence into segments: the main one, then each label and parenthetical.
+
+    A segment is a list of spans, called pieces. 猫（三歳）が寝た gives those of [猫, が寝た] and [三歳].
+    """
     if not _ASIDE.search(text, start, end):
         return [[(start, end)]]
     host, asides, position = [], [], start
@@ -89,7 +92,7 @@ def split_segments(text: str, start: int, end: int) -> list[list[Span]]:
 
 
 def _stops(line: str) -> Iterator[int]:
-    """Where sentences end inside one line."""
+    """Yield the offsets inside one line at which a sentence ends."""
     if "＂" in line or "〝" in line:
         line = _OTHER_QUOTES().sub(r"“\1”", line)
     marks = [mark for mark in _STOP.finditer(line) if mark.end() < len(line)]
@@ -108,7 +111,7 @@ def _stops(line: str) -> Iterator[int]:
 
 
 def _bracketed(brackets: re.Pattern[str], text: str, start: int, end: int) -> list[Span]:
-    """The outermost pairs of brackets. One that is not closed within a sentence's length counts for nothing."""
+    """Return the spans of the outermost bracket pairs. A bracket not closed within MAX_SENTENCE is ignored."""
     pairs: list[Span] = []
     waiting: dict[str, list[int]] = {}
     for bracket in brackets.finditer(text, start, end):
