@@ -1,1 +1,1 @@
-"""What only the scripts use: their options and reports, cross-validation folds, and the papers' measurements."""
+"""Code that only the experiment scripts use: options, reports, cross-validation folds and the papers' measurements."""

@@ -22,7 +22,7 @@ DISTANCES = {"1": (1, 1), "2": (2, 2), "3–5": (3, 5), "6+": (6, np.inf)}  # se
 
 
 def measure(model: Model, golds: Sequence[Gold]) -> dict[str, Any]:
-    """Counts that JSON can hold. The time is the processor's, and leaves out the front end."""
+    """Score a model, and return counts that fit in JSON. `seconds` is CPU time, excluding the front end."""
     view = DescribedGold(own_parse(golds, model.frontend, gold_predicates=True), golds, model.knowledge)
     network = getattr(model.slots, "network", None)
     start, encoded = time.process_time(), network.encoded if network else 0
@@ -47,7 +47,7 @@ def _counts(found: Tally, row: str) -> list[int]:
 
 
 def _mentions(view: DescribedGold, model: Model) -> tuple[Array, Array]:
-    """For each slot: how many sentences back its nearest mention is, and how many of its mentions the input has."""
+    """Return each slot's distance in sentences to its nearest gold mention, and how many mentions are in the input."""
     distance, visible = np.full(view.type.shape, np.inf), np.zeros(view.type.shape, int)
     for options in all_options(view.pred, model.policy("all"), None):
         pairs = options.pairs
@@ -61,7 +61,7 @@ def _mentions(view: DescribedGold, model: Model) -> tuple[Array, Array]:
 
 
 def _by_distance(view: DescribedGold, fillers: Fillers, right: Array, distance: Array) -> dict[str, list[int]]:
-    """Right, wrong and missed inter-sentential zeros. Only a phrase of the text counts as an answer."""
+    """Count right, wrong and missed inter-sentential zeros by distance. Exophoric answers are ignored."""
     sentence, in_text = view.parse.chunks.sentence, fillers.filler >= 0
     back = sentence[view.parse.predicates.chunk, None] - sentence[np.maximum(fillers.filler, 0)]
     found = {}
@@ -73,7 +73,7 @@ def _by_distance(view: DescribedGold, fillers: Fillers, right: Array, distance: 
 
 
 def _recall(view: DescribedGold, right: Array, distance: Array, visible: Array) -> dict[str, dict[str, list[int]]]:
-    """Table 6: for each group of slots, how many of the intra and of the inter ones are right, and of how many."""
+    """Table 6: the [correct, total] counts of intra- and inter-sentential zeros in each category of slots."""
     voice, seen = view.parse.predicates.voice[:, None], visible > 0
     groups = {
         "one mention in the input": visible == 1,

@@ -1,4 +1,4 @@
-"""What a cache keeps of the inter-sentential antecedents, and what it costs (Iida et al. 2009, §6.2 and §6.3)."""
+"""Measures a cache's coverage of inter-sentential antecedents and its runtime (Iida et al. 2009, §6.2 and §6.3)."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -22,7 +22,7 @@ Identify = Callable[[Pairs, Array, Array], Array]  # as `SlotModel.identify`
 def contests(
     pred: PredicateAttributes, zeros: Array, policy: CachePolicy, answers: Answers | None = None
 ) -> Iterator[tuple[Pairs, Array]]:
-    """The predicates that have one of the `zeros`, with the candidates that the cache holds for them."""
+    """For each group, yield the predicates that have one of the `zeros`, paired with their cached candidates."""
     has_zero = np.asarray(zeros.any(1))
     for group in Walk(policy, pred, answers):
         if len(predicates := group.predicates[has_zero[group.predicates]]):
@@ -32,7 +32,10 @@ def contests(
 def coverage(
     given: GivenZeros, policy: CachePolicy, identify: Identify, answers: Answers | None = None
 ) -> dict[str, Array]:
-    """Counts over each document's inter-sentential zeros. Only the very mentions that the cache gives can cover one."""
+    """Count, per document, how the cache does on inter-sentential zeros.
+
+    A zero is covered only if the cache returns a mention that is itself one of its gold antecedents.
+    """
     aligned, zeros = given.aligned, given.inter
     covered, right, first_person = np.zeros((3, *zeros.shape), bool)
     kept, earlier = np.zeros((2, len(zeros), 1), int)
@@ -69,9 +72,9 @@ def runtime(
     identify: Identify,
     answers: Answers | None = None,
 ) -> float:
-    """Processor seconds from a parse to the zeros' antecedents: features, the cache's upkeep and the matches."""
+    """The CPU seconds from a parse to the antecedents: feature extraction, cache updates and candidate selection."""
     start = time.process_time()
-    bunsetsu = BunsetsuAttributes(parse, knowledge)  # a fresh one, so that no run profits from another's tables
+    bunsetsu = BunsetsuAttributes(parse, knowledge)  # built anew, so that no run reuses another's attributes
     for pairs, predicates in contests(PredicateAttributes(bunsetsu), zeros, policy, answers):
         identify(pairs, predicates, zeros[predicates])
     return time.process_time() - start

@@ -1,4 +1,4 @@
-"""One fold of a cross-validation, and all that is learned in it. Nothing here reads its test documents."""
+"""One fold of a cross-validation and the models trained in it. No training reads the fold's test documents."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -29,12 +29,12 @@ FOLDS = 5
 @dataclass
 class Fold:
     golds: Sequence[Gold]  # the whole corpus
-    groups: Sequence[str]  # of each document
+    groups: Sequence[str]  # each document's writer, or else its id; documents that share one stay in the same fold
     number: int
     knowledge: Knowledge
     kind: str = "iida2009"
     cases: Sequence[Case] = (Case.NOM,)
-    parser: str = "gold"  # or one of the front end's
+    parser: str = "gold"  # or the name of one of the front end's parsers
     files: FeatureFiles = field(default_factory=FeatureFiles)
     seed: int = 0
 
@@ -54,17 +54,17 @@ class Fold:
 
     @cached_property
     def rest(self) -> DescribedGold:
-        """Every other document, for what needs no thresholds."""
+        """All documents outside the test set, for training models that need no threshold tuning."""
         return self._view(self._rest)
 
     @cached_property
     def dev(self) -> DescribedGold:
-        """A fifth of the rest."""
+        """A fifth of `rest`, for tuning thresholds."""
         return self._part(0)
 
     @cached_property
     def train(self) -> list[DescribedGold]:
-        """The rest without dev, in halves: the joint model's second pass learns from held-out output."""
+        """`rest` without `dev`, in two halves, since the joint model's second pass trains on held-out predictions."""
         return [self._part(1, 3), self._part(2, 4)]
 
     @cached_property
@@ -84,13 +84,13 @@ class Fold:
         return spec.build({spec.ranker: self._rankers[key]})
 
     def identifier(self, policy: CachePolicy, files: FeatureFiles) -> Identify:
-        """Inter-sentential identification alone, trained on the cache that it will be used with."""
+        """Train only the inter-sentential antecedent identification, on the cache that it will be used with."""
         if self.kind == "joint":
             return train_joint([self.rest], policy, files, self.seed).identify
         return train_inter_tournament([self.rest], policy, files, self.cases).winners
 
     def resolver(self, policy: CachePolicy, files: FeatureFiles) -> Iida2009 | Joint:
-        """The whole model, but for its thresholds. It has not seen dev."""
+        """Train the whole resolver without `dev`. Its thresholds are not yet tuned."""
         if self.kind == "joint":
             return train_joint(self.train, policy, files, self.seed)
         return train_iida2009(self.train, policy, files, self.seed, self.cases)

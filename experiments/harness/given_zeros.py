@@ -11,26 +11,26 @@ from iida_cache.resolvers.fillers import DEP, EXOPHORA, INTER, INTRA, NONE, Fill
 
 
 class GivenZeros:
-    """The zero pronouns of some cases in annotated documents."""
+    """The gold zero pronouns of the chosen cases in annotated documents."""
 
     def __init__(self, aligned: DescribedGold, cases: Sequence[Case]) -> None:
         self.aligned, parse = aligned, aligned.parse
         self.slots: Array = (aligned.type > DEP) & [case in cases for case in Case]  # (predicates, cases)
         self.inter: Array = self.slots & (aligned.type == INTER)
         self._document = parse.tokens.document[parse.predicates.token]
-        # From the annotation, so that a zero whose predicate the parse lost still counts: (documents, types).
+        # (documents, types). Counted from the annotation, so that a zero counts even if the parse lost its predicate.
         kinds = [[slot.type for slot in gold.slots if slot.case in cases] for gold in aligned.golds]
         self.gold = np.array([[found.count(kind) for kind in ArgumentType] for found in kinds])
 
     def by_document(self, values: Array) -> Array:
-        """Sums of a value for each slot."""
+        """Sum values of shape (predicates, cases) by document."""
         return np.bincount(self._document, values.sum(1), len(self.gold)).astype(int)
 
     def judge(self, filler: Array) -> dict[str, Array]:
-        """Right, wrong and missed, (documents, 3), for each row of a table.
+        """Count right, wrong and missed answers, (documents, 3), for `intra`, `inter`, `anaphoric` and `zero`.
 
-        `anaphoric` is the paper's measure: intra and inter together, where naming an exophor is giving no antecedent.
-        `zero` also asks for the exophors.
+        `anaphoric` is the paper's measure: intra and inter together, where answering with an exophor counts as giving
+        no antecedent. `zero` also scores the exophors.
         """
         aligned = self.aligned
         right, _ = aligned.verdicts(filler)

@@ -1,4 +1,4 @@
-"""What the cross-validated experiments share: their options, and running trials so that none is done twice."""
+"""Shared code of the cross-validated experiments: their options, and running trials with results cached on disk."""
 
 import argparse
 import hashlib
@@ -41,7 +41,7 @@ _K = TypeVar("_K")
 
 
 class Options(Parser):
-    """The options of every script."""
+    """The command-line options that the cross-validated experiments share."""
 
     def __init__(self, description: str | None) -> None:
         super().__init__(description=description)
@@ -72,7 +72,7 @@ def launch(
 
 @dataclass(frozen=True)
 class PolicyFile:
-    """A user's policy. Each process loads it for itself."""
+    """A cache policy defined in a user's Python file. Each process loads it separately."""
 
     path: Path
     name: str
@@ -100,7 +100,7 @@ class PolicyFile:
 
 @dataclass(frozen=True)
 class Setup:
-    """All that a process needs to build a fold. `digest` stands for the content of every file that bears on one."""
+    """Everything that a process needs to build a fold. `digest` is a hash of every file that affects the results."""
 
     corpus: str | Path = field(repr=False)
     preferences: str | Path = field(repr=False)
@@ -114,7 +114,7 @@ class Setup:
 
 @dataclass(frozen=True)
 class Trial:
-    """A function of `training.trials`, and what it takes after the fold."""
+    """A measurement to run on each fold: a function of `harness.trials`, and its arguments after the fold."""
 
     measure: Callable[..., Result] = field(repr=False)
     caches: Sequence[str | PolicyFile]
@@ -162,7 +162,7 @@ class Lab:
         self.output: Path = chosen.output or RESULTS / self._label()
 
     def run(self, trials: Mapping[_K, Trial], *, alone: bool = False) -> dict[_K, list[Result]]:
-        """Each trial's result on each fold, from .progress if it is there. `alone` keeps the other cores quiet."""
+        """Return each trial's result on each fold, reusing those in .progress. `alone` uses one process, for timing."""
         if not any(
             slot.type == "inter" and slot.case in self.setup.cases for gold in self.golds for slot in gold.slots
         ):
@@ -184,7 +184,7 @@ class Lab:
 
     @cached_property
     def groups(self) -> list[str]:
-        """The group of each document, in the order that `pooled` gives them."""
+        """The `Fold.groups` entry of each document, in the order of `pooled`."""
         return [fold.groups[row] for fold in (_fold(self.setup, n) for n in range(FOLDS)) for row in fold.test_rows]
 
     def caption(self) -> str:
@@ -193,7 +193,7 @@ class Lab:
         return f"{about}; {', '.join(setup.cases)} zeros given; {parses}; seed {self.seed}"
 
     def _label(self) -> str:
-        """Another setting gets another folder."""
+        """The default output folder's name, made of the corpus and the settings that differ from the defaults."""
         setup = self.setup
         words = [self.corpus.name, setup.model, "+".join(setup.cases), setup.parser, f"seed{self.seed}"]
         words += [Path(each).name for each in (setup.features, setup.preferences) if each]
@@ -212,7 +212,7 @@ class Lab:
 
 
 def pooled(results: Iterable[Result]) -> dict[str, Array]:
-    """The counts of every fold's test documents, end to end."""
+    """Concatenate the per-document counts of all folds."""
     folds = [result["documents"] for result in results]
     return {name: np.concatenate([fold[name] for fold in folds]) for name in folds[0]}
 

@@ -1,4 +1,4 @@
-"""What the neural experiments share: their options, and steps that are never done twice."""
+"""Shared code of the neural experiments: their options, and data, checkpoints and scores that are cached on disk."""
 
 import argparse
 import hashlib
@@ -128,17 +128,17 @@ def counts(result: Result, row: str) -> Array:
 
 
 def pooled(results: Sequence[Result], row: str) -> Array:
-    """`counts`, added up over the seeds."""
+    """Sum `counts` over the seeds."""
     return np.sum([counts(each, row) for each in results], 0)
 
 
 def f1(results: Sequence[Result], row: str) -> list[float]:
-    """For each seed."""
+    """The F1 of each seed, in percent."""
     return [float(ratio(counts(each, row).sum(0))) for each in results]
 
 
 def spread(values: Sequence[float]) -> str:
-    """The mean, and the standard deviation if there are several."""
+    """Format the mean, with the standard deviation if there are several values."""
     return f"{np.mean(values):.1f}" + (f" ± {np.std(values, ddof=1):.1f}" if len(values) > 1 else "")
 
 

@@ -1,4 +1,4 @@
-"""Results as CSV, Markdown and PNG. Each file takes an older one's place only when it is whole."""
+"""Writes results as CSV, Markdown and PNG. Each file is replaced atomically."""
 
 import csv
 import io
@@ -48,7 +48,7 @@ def write_text(path: Path, text: str) -> None:
 
 
 def write_csv(path: Path, rows: Sequence[Row]) -> None:
-    """A difference takes three columns."""
+    """Write rows as CSV. A `Difference` takes three columns: its value, and the bounds of its interval."""
     flat = [dict(cell for name, value in row.items() for cell in _cells(name, value)) for row in rows]
     stream = io.StringIO()
     writer = csv.DictWriter(stream, list({name: None for row in flat for name in row}), lineterminator="\n")
@@ -58,7 +58,7 @@ def write_csv(path: Path, rows: Sequence[Row]) -> None:
 
 
 def table(rows: Sequence[Row], **formats: str) -> str:
-    """The named columns in Markdown, each with its format specification. An empty one is for text."""
+    """Format the named columns as a Markdown table. Each keyword gives a format specification, or "" for text."""
     lines = [[name.replace("_", " ") for name in formats], ["---:" if spec else "---" for spec in formats.values()]]
     lines += [[_text(row[name], spec) for name, spec in formats.items()] for row in rows]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
@@ -72,7 +72,7 @@ def write_markdown(path: Path, *paragraphs: str) -> None:
 def figure(
     path: Path, title: str, panels: int = 1, *, height: float = 4.4, share: bool = True
 ) -> Iterator[list["Axes"]]:
-    """Panels side by side."""
+    """Yield the axes of side-by-side panels, and save the figure on exit."""
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 

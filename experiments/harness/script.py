@@ -1,4 +1,4 @@
-"""How a long experiment starts and ends: with the messages and exit statuses of iida-cache itself."""
+"""Gives the experiment scripts the same error messages and exit statuses as iida-cache itself."""
 
 import argparse
 from collections.abc import Callable

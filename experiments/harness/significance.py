@@ -1,4 +1,4 @@
-"""Whether two systems differ by more than the choice of documents explains."""
+"""Significance tests for the difference between two systems: the paired bootstrap and a permutation test."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -19,20 +19,21 @@ class Difference(NamedTuple):
 
 
 def ratio(counts: Array) -> Array:
-    """Of the last axis, which holds a numerator and a denominator. 0 where there is nothing to count."""
+    """Divide the numerator by the denominator, which form the last axis. 0 / 0 gives 0."""
     return counts[..., 0] / np.maximum(counts[..., 1], 1)
 
 
 def f1_counts(counts: Array) -> Array:
-    """From each document's right, wrong and missed, the numerator and the denominator of F1 in percent."""
+    """Turn (documents, 3) counts of right, wrong and missed into the numerator and denominator of F1 in percent."""
     right, wrong, missed = counts.T
     return np.stack([200 * right, 2 * right + wrong + missed], 1)
 
 
 def paired_bootstrap(ours: Array, theirs: Array, groups: Sequence[str], seed: int = 0) -> Difference:
-    """How far our ratio lies above theirs, given a numerator and a denominator for each document: (documents, 2).
+    """Estimate our ratio minus theirs. Both arrays are (documents, 2): a numerator and a denominator.
 
-    Whole groups are resampled, the same for both: one writer's zeros are far from independent.
+    Documents with the same value in `groups` are resampled together, since one writer's zeros are far from independent.
+    Both systems get the same samples.
     """
     names, group = np.unique(groups, return_inverse=True)
     drawn = np.random.default_rng(seed).multinomial(len(names), np.full(len(names), 1 / len(names)), _SAMPLES)

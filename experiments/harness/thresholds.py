@@ -1,4 +1,4 @@
-"""Either model on given zero pronouns: what it answers at each θ_intra and θ_inter, and which of those are best."""
+"""Runs either linear model on given zero pronouns, and tunes the thresholds θ_intra and θ_inter."""
 
 from dataclasses import replace
 
@@ -21,7 +21,7 @@ THETAS = (np.arange(-20, 21) / 10).tolist()
 def resolve_given(
     model: Iida2009 | Joint, given: GivenZeros, policy: CachePolicy, thresholds: Thresholds, answers: Answers | None
 ) -> tuple[Evidence, Fillers]:
-    """The evidence, and the answers at these thresholds. The policy is told those, unless given other `answers`."""
+    """Return the evidence and the fillers at these thresholds. The cache sees these fillers, or `answers` if given."""
     parse, found = given.aligned.parse, []
     fillers = Fillers.empty(parse)
     guesses = NO_GUESSES
@@ -38,12 +38,12 @@ def resolve_given(
 
 
 def decide(evidence: Evidence, thresholds: Thresholds) -> Array:
-    """The fillers of the given zeros alone."""
+    """Apply the thresholds. Slots that are not given zeros stay empty."""
     return np.where(evidence.omitted_probability > 0, evidence.decide(thresholds)[0], NONE)
 
 
 def tune_given(model: Iida2009 | Joint, dev: GivenZeros, policy: CachePolicy) -> Thresholds:
-    """Coordinate ascent on the F1 of anaphoric zeros. As in training, a policy that needs answers gets the gold."""
+    """Tune by coordinate ascent on anaphoric F1. As in training, a policy that needs answers gets the gold ones."""
     best = Thresholds()
     evidence, _ = resolve_given(model, dev, policy, best, dev.aligned.antecedents)
     for name in ("inter", "intra") * 2:
@@ -53,7 +53,7 @@ def tune_given(model: Iida2009 | Joint, dev: GivenZeros, policy: CachePolicy) ->
 
 
 def _joint(choices: Choices, group: Candidates, zeros: Array) -> Evidence:
-    """The joint model's one answer, as that of the stage which could have given it. θ is half its log odds."""
+    """Express the joint model's answer as evidence from the matching cascade stage. θ applies to half its log odds."""
     fillers, rows = Fillers.empty(group.parse), group.predicates
     fillers.filler[rows], score, _ = choices
     filler, kind = fillers.filler[rows], np.maximum(fillers.types(rows), INTRA)

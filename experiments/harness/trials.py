@@ -25,7 +25,7 @@ from iida_cache.resolvers.iida2009 import Iida2009
 from iida_cache.resolvers.model import Model
 from iida_cache.training.features import FeatureFiles
 
-Result = dict[str, Any]  # fit for JSON. Under `documents`, counts for each of the fold's test documents
+Result = dict[str, Any]  # fits in JSON; `documents` holds counts for each of the fold's test documents
 
 _ROUNDS = 5
 
@@ -33,7 +33,7 @@ _ROUNDS = 5
 def identification(
     fold: Fold, cache: str | CachePolicy, table1: Sequence[str] = (), table2: Sequence[str] = ()
 ) -> Result:
-    """Figure 4 and Table 3. `table1` names attributes to leave out of the cache, and `table2` of the resolver."""
+    """Figure 4 and Table 3. `table1` lists attributes to ablate from the cache, and `table2` from the resolver."""
     policy, files = fold.policy(cache, _without(fold, table1)), _without(fold, table2)
     identify, given = fold.identifier(policy, files), GivenZeros(fold.test, fold.cases)
     answers, parse = _gold_answers(fold, cache), fold.test.parse
@@ -41,7 +41,7 @@ def identification(
         model = fold.resolver(policy, files)
         thresholds = tune_given(model, GivenZeros(fold.dev, fold.cases), policy)
         answers = resolve_given(model, given, policy, thresholds, None)[1].antecedents
-    if answers:  # looked up beforehand, to stay out of the runtime
+    if answers:  # looked up beforehand, so that the lookup is not timed
         answers = [answers(row) for row in range(len(parse.tokens.sentence_span))].__getitem__
     return {
         "documents": {name: each.tolist() for name, each in coverage(given, policy, identify, answers).items()},
@@ -50,7 +50,7 @@ def identification(
 
 
 def resolution(fold: Fold, cache: str | CachePolicy, table2: Sequence[str] = ()) -> Result:
-    """Figure 5: scores at dev's thresholds, and those of the anaphoric zeros at each θ_intra."""
+    """Figure 5: the scores at the thresholds tuned on dev, and the scores of anaphoric zeros at each θ_intra."""
     policy, given = fold.policy(cache, fold.files, with_dev=False), GivenZeros(fold.test, fold.cases)
     model = fold.resolver(policy, _without(fold, table2))
     best = tune_given(model, GivenZeros(fold.dev, fold.cases), policy)
@@ -87,7 +87,7 @@ def scaling(
 
 
 def _zeros(model: Model, found: Fillers) -> Array:
-    """The slots that a model takes for zero pronouns. The cascade searches the cache for some that it leaves empty."""
+    """The slots that a model treats as zero pronouns, including those that the cascade searches but leaves empty."""
     zeros = (found.filler != NONE) & (found.types() != DEP)
     if isinstance(cascade := model.slots, Iida2009):
         pred = PredicateAttributes(BunsetsuAttributes(found.parse, model.knowledge))
@@ -103,5 +103,5 @@ def _without(fold: Fold, attributes: Sequence[str]) -> FeatureFiles:
 
 
 def _gold_answers(fold: Fold, cache: str | CachePolicy) -> Answers | None:
-    """Only a cache that asks for them by name gets gold answers at run time."""
+    """Return the gold answers only if the cache's specification asks for them with zar=gold."""
     return fold.test.antecedents if isinstance(cache, str) and CacheSpec.parse(cache).zar == "gold" else None

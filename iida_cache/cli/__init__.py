@@ -1,4 +1,4 @@
-"""The command line. Commands are thin, and import what they need only when they run."""
+"""The command-line interface. Commands are thin wrappers, and import heavy modules only when they run."""
 
 import sys
 from collections.abc import Sequence
@@ -40,7 +40,7 @@ def _options(
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """The exit status: 0; 1 when some input failed; 2 for wrong usage."""
+    """Run a command and return its exit status: 0, 1 for a failure, 2 for wrong usage, or 130 if interrupted."""
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
         return app(list(arguments) or ["--help"], prog_name="iida-cache", standalone_mode=False) or 0

@@ -1,4 +1,4 @@
-"""Errors and progress, on standard error."""
+"""Prints errors and progress to standard error."""
 
 import os
 import signal
@@ -17,18 +17,18 @@ _LOG_SECONDS = 15
 
 
 def complain(problem: object) -> None:
-    """One line. It may quote a user's file, which must not steer the terminal."""
+    """Print an error on one line. Control characters are removed, since the message may quote the user's file."""
     print("iida-cache:", one_line(str(problem)), file=sys.stderr)
 
 
 @contextmanager
 def quiet_endings() -> Iterator[None]:
-    """A polite kill acts as Ctrl-C does, so that workers are stopped; a closed pipe is a normal end."""
+    """Treat SIGTERM like Ctrl-C, so that workers are stopped, and treat a closed pipe as a normal exit."""
     main = threading.current_thread() is threading.main_thread()
     before = signal.signal(signal.SIGTERM, signal.default_int_handler) if main else None
     try:
         yield
-    except BrokenPipeError:  # here, since typer would turn it into status 1
+    except BrokenPipeError:  # caught here, since typer would turn it into status 1
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it flushes at exit
         raise typer.Exit from None
     finally:
@@ -38,7 +38,7 @@ def quiet_endings() -> Iterator[None]:
 
 @contextmanager
 def counter(unit: str, total: int | None = None, *, shown: bool = True) -> Iterator[Callable[[int], None]]:
-    """Gives a function to call with each amount done. A terminal gets one live line, and a log a line now and then."""
+    """Yield a function to call as work is done. Progress is one live line on a terminal, periodic lines in a log."""
     live, start = sys.stderr.isatty(), time.monotonic()
     done, due, drawn = 0, start + (_QUIET_SECONDS if live else _LOG_SECONDS), False
 
@@ -58,7 +58,7 @@ def counter(unit: str, total: int | None = None, *, shown: bool = True) -> Itera
 
 
 def stage_log() -> Callable[[str], None]:
-    """A function that prints each stage's name with the time so far."""
+    """Return a function that prints a stage's name with the elapsed time."""
     start = time.monotonic()
 
     def log(stage: str) -> None:

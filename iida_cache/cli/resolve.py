@@ -32,7 +32,7 @@ def _option(panel: str, *names: str, metavar: str | None = None, help: str) -> A
 
 
 def _typed(value: str | None) -> str | None:
-    """Under an ASCII locale, Python hands over the bytes of an argument undecoded."""
+    """Decode an option as UTF-8. Under an ASCII locale, Python passes the argument's bytes on undecoded."""
     try:
         return value and value.encode(errors="surrogateescape").decode()
     except UnicodeError:
@@ -154,7 +154,7 @@ def _records(
 
 
 def _unless_all_failed(records: Iterator[Record], failures: Failures) -> Iterator[Record]:
-    """Ends the run if nothing could be read, so that an older output file stays."""
+    """Pass the records through, but exit if none could be read, so that an existing output file is not replaced."""
     any_read = False
     for record in records:
         any_read |= record is not REFUSED
@@ -180,5 +180,5 @@ def _restoring(
 
 
 def _fingerprint(name: str, path: Path) -> str:
-    """A name, with a checksum of its file if it has one: a model may be retrained between two runs."""
+    """The name plus a checksum of the file, so that --resume notices a model that was retrained in between."""
     return f"{name} ({zlib.crc32(path.read_bytes()):08x})" if path.is_file() else name

@@ -1,1 +1,5 @@
-"""File formats. `readers` and `writers` have one format a file, `registry` names them, and the rest opens files."""
+"""Input and output file formats.
+
+`readers` and `writers` have a module for each format, and `registry` lists them. The other modules open and decode
+input files and pass them to the right reader.
+"""

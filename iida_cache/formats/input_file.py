@@ -1,4 +1,4 @@
-"""What every reader reads: the decoded lines of one file."""
+"""`InputFile`, which decodes a file and gives its lines to a reader."""
 
 import io
 import lzma
@@ -15,15 +15,15 @@ from iida_cache.frontend.source import MAX_CHARACTERS
 
 STANDARD_INPUT = "-"
 MAX_LINE = 8 * MAX_CHARACTERS  # room for the longest document in JSON's \uXXXX escapes
-BLANK = " \t\r\n\u3000\ufeff\x1a"  # joined files leave byte order marks inside, and DOS leaves Ctrl-Z at the end
-MAX_VALUES = 1_000_000  # in a line of JSON or CSV: each takes far more memory than its few characters
+BLANK = " \t\r\n\u3000\ufeff\x1a"  # concatenated files have byte order marks inside; DOS files end in Ctrl-Z
+MAX_VALUES = 1_000_000  # per line of JSON or CSV; a parsed value takes far more memory than its characters
 
-_UNDECODED = re.compile(f"{DAMAGED}|\x1b[$]B")  # the second opens Japanese in ISO-2022-JP
+_UNDECODED = re.compile(f"{DAMAGED}|\x1b[$]B")  # the escape sequence starts Japanese text in ISO-2022-JP
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """The user's choices about input."""
+    """The command-line options that control how input is read."""
 
     form: str | None = None
     encoding: str | None = None
@@ -32,7 +32,7 @@ class ReadOptions:
     header: bool = True
     lines: bool = False
     unwrap: bool = False
-    aligned: bool = False  # an empty document stands in for each refused line, so that later ones keep their places
+    aligned: bool = False  # yield an empty document for each refused line, so output lines match input lines
 
 
 class Line(NamedTuple):
@@ -42,7 +42,7 @@ class Line(NamedTuple):
 
 
 class InputFile:
-    """One file, read once and never held whole. Iterating gives each `Line`, the damaged ones too."""
+    """A file that is streamed once. Iterating yields every `Line`, including those that could not be decoded."""
 
     def __init__(self, name: str, content: BinaryIO | str, reading: ReadOptions | None = None) -> None:
         self.name, self.reading = name, reading or ReadOptions()
@@ -54,21 +54,21 @@ class InputFile:
 
     @property
     def id(self) -> str:
-        """The id of a file that is one document."""
+        """The document id to use when the whole file is one document."""
         return "1" if self.name == STANDARD_INPUT else self.name
 
     def __iter__(self) -> Iterator[Line]:
         return self._lines
 
     def lines(self) -> Iterator[tuple[int, str]]:
-        """Each line's number, and its text without the line end. A damaged line ends the reading."""
+        """Yield each line's number and its text without the line end. Raise at the first damaged line."""
         for number, text, fault in self:
             if fault:
                 raise fault
             yield number, text.rstrip("\r\n")
 
     def peek(self, count: int) -> list[Line]:
-        """The next lines that are not blank, and the blank ones among them, without using them up."""
+        """Look ahead at the next `count` non-blank lines, and any blank ones among them, without consuming them."""
         lines, size = [], 0
         for line in self._lines:
             lines.append(line)
@@ -83,14 +83,14 @@ class InputFile:
         return InputError(f"{name}:{number}: {cause}" if number else f"{name}: {cause}")
 
     def _read(self, content: BinaryIO | str) -> Iterator[Line]:
-        """A fault of one line comes with that line. One that ends the reading is raised."""
+        """Decode the lines. An error in one line goes in its `fault`; an error that stops all reading is raised."""
         number, encoding = 0, self.reading.encoding
         try:
             stream = io.StringIO(content, newline="") if isinstance(content, str) else open_text(content, encoding)
             remedy = "check --encoding" if encoding else "it is damaged, or needs --encoding"
             while text := stream.readline(MAX_LINE + 1):
                 number += 1
-                if len(text) > MAX_LINE:  # said at once, since the line may never end
+                if len(text) > MAX_LINE:  # reported at once, since the line may never end
                     yield Line(number, "", self.error(number, f"the line has more than {MAX_LINE:,} characters"))
                     while text and text[-1] not in "\r\n":
                         text = stream.readline(MAX_LINE)
@@ -100,7 +100,7 @@ class InputFile:
                     yield Line(number, text)
         except InputError as error:
             raise self.error(None, error) from None
-        except UnicodeError as error:  # a decoder that keeps a state has lost its way
+        except UnicodeError as error:  # a stateful decoder cannot recover from bad bytes
             raise self.error(number + 1, f"cannot decode this ({error}); check --encoding") from None
         except EOFError:
             raise self.error(None, "the compressed file is cut short") from None

@@ -1,4 +1,4 @@
-"""From the names that the user gave to records."""
+"""Turns input file names into a stream of records: checks the options, picks a reader and reports failures."""
 
 import re
 import sys
@@ -15,7 +15,7 @@ from iida_cache.formats.registry import READERS, input_form, reader
 from iida_cache.frontend.source import MAX_CHARACTERS
 
 _JSON = re.compile(r'\{\s*"[^"]*"\s*:|\[\s*\{\s*"')
-# First lines that would give nonsense if they were read as prose.
+# First lines that reveal a structured format, keyed by the options to suggest for it.
 _LOOKS = {
     "jsonl and --column": _JSON,
     "knp or ntc": re.compile("# S-ID:"),
@@ -29,8 +29,8 @@ class Failures:
     """Reports and counts what could not be read."""
 
     report: Callable[[InputError], object]
-    records: int = 0  # each was refused, and the rest of its file was read
-    files: int = 0  # each was not read to its end
+    records: int = 0  # bad records; the rest of their file was still read
+    files: int = 0  # files that could not be read to the end
 
     def record(self, error: InputError) -> None:
         self.records += 1
@@ -42,7 +42,7 @@ class Failures:
 
 
 def check(names: Sequence[str], reading: ReadOptions) -> None:
-    """Refuse, before any work, what would be read as nonsense and options that would do nothing."""
+    """Raise `UsageError` before any work starts if a format is unsupported or an option is invalid or unused."""
     if reading.encoding:
         codec_name(reading.encoding)
     if reading.separator is not None and (len(reading.separator) != 1 or reading.separator in '"\r\n'):
@@ -73,7 +73,7 @@ def _check_options(forms: Collection[str], reading: ReadOptions) -> None:
 
 
 def read_files(names: Sequence[str], reading: ReadOptions, failures: Failures) -> Iterator[Record]:
-    """The records of each file in turn. What cannot be read is reported, and the rest goes on."""
+    """Yield the records of each file in turn. Unreadable input is reported to `failures` and skipped."""
     for name in names:
         if name == STANDARD_INPUT and not sys.stdin:
             failures.file(InputError("standard input is closed; give a file or --text"))
@@ -89,7 +89,7 @@ def read_files(names: Sequence[str], reading: ReadOptions, failures: Failures) -
 
 
 def read(file: InputFile, failures: Failures) -> Iterator[Record]:
-    """A reader yields the error of a bad record, and raises one that ends the file."""
+    """Yield one file's records. Readers yield the error for a bad record, and raise an error that ends the file."""
     try:
         for item in reader(file.reading.form or _form(file))(file):
             if isinstance(item, Record) and len(item.text) > MAX_CHARACTERS:
@@ -109,7 +109,7 @@ def read(file: InputFile, failures: Failures) -> Iterator[Record]:
 
 
 def _form(file: InputFile) -> str:
-    """By the extension; where that says no more than "text", by the first line."""
+    """Detect the format from the extension or, for plain-text and unknown extensions, from the first lines."""
     if (form := input_form(file.name)) and form != "text":
         return form
     start = "".join(line.text for line in file.peek(3)).strip(BLANK)

@@ -1,4 +1,4 @@
-"""What every reader yields."""
+"""`Record`, the input document that every reader yields."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -15,17 +15,17 @@ class Record:
 
     id: str | int
     text: str
-    fields: Mapping[str, Any] = field(default_factory=dict)  # what we do not use, and carry to the result
-    source: Source | None = None  # the same text, with the sentences or the parse that its file gives
+    fields: Mapping[str, Any] = field(default_factory=dict)  # other input fields, copied to the output unchanged
+    source: Source | None = None  # the text with its sentence boundaries or parse, if the file gives them
     line: int | None = field(default=None, compare=False)  # where it starts, in a file of many documents
     repeated: bool = False  # whether the record before it has the same id
 
 
-REFUSED = Record("", "")  # holds the place of a line that could not be read
+REFUSED = Record("", "")  # a placeholder for a line that could not be read
 
 
 def with_fields(own: Mapping[str, Any], fields: Mapping[str, Any]) -> dict[str, Any]:
-    """Our own keys and then the carried fields. One that would hide another gets `input_` before its name."""
+    """Append the input's fields to our own. A field whose name is already taken gets the prefix `input_`."""
     joined = dict(own)
     for name, value in fields.items():
         while name in joined:

@@ -1,4 +1,4 @@
-"""The formats by name and by extension. A new reader or writer is listed here."""
+"""Looks up readers and writers by format name or file extension. Register a new format here."""
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -40,19 +40,19 @@ WRITERS: dict[str, type[Writer]] = {
     "syncha": SynchaWriter,
 }
 _ALIASES = {"txt": "text", "md": "text", "ndjson": "jsonl", "json": "jsonl", "cab": "cabocha", "htm": "html"}
-_PLAIN = ("", ".txt", ".text", ".md", ".log", ".out")  # a table may be written under these
-_PACKED = (".zst", ".zstd", ".zip", ".7z", ".lz4", ".lzma", ".br", ".tar", ".tgz")  # kinds that we cannot make
+_PLAIN = ("", ".txt", ".text", ".md", ".log", ".out")  # extensions that default to the table format
+_PACKED = (".zst", ".zstd", ".zip", ".7z", ".lz4", ".lzma", ".br", ".tar", ".tgz")  # unsupported for output
 
 
 def form_of(path: str | Path) -> str | None:
-    """The format that an extension names, under any compression."""
+    """The format that a file's extension implies, ignoring any compression suffix: a.csv.gz is csv."""
     extension = _extension(path).lstrip(".")
     form = _ALIASES.get(extension, extension)
     return form if form in READERS or form in WRITERS else None
 
 
 def input_form(path: str | Path) -> str | None:
-    """SynCha's output is a lattice, so it needs no reader of its own."""
+    """Like `form_of`, but SynCha's output is read as a CaboCha lattice."""
     form = form_of(path)
     return "cabocha" if form == "syncha" else form
 
@@ -66,7 +66,7 @@ def writer(form: str) -> type[Writer]:
 
 
 def output_form(path: Path | None, given: str | None) -> str:
-    """The format that --to gives, or else the extension. A file must not hold something other than its name says."""
+    """Choose the output format from --to, or else from the extension. Refuse an extension that would mislead."""
     extension, form = _extension(path or ""), form_of(path or "")
     if extension in _PACKED:
         raise UsageError(f"{path}: writing {extension} files is not supported; use {', '.join(COMPRESSIONS)}")

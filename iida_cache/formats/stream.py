@@ -9,9 +9,9 @@ from typing import Any, BinaryIO, TextIO
 from iida_cache.encoding import codec_name, detect_encoding
 from iida_cache.errors import InputError
 
-COMPRESSIONS = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2"}  # an extension, and its module
-SAMPLE = 1 << 16  # the first bytes of a file, from which its kind and its encoding are judged
-DAMAGED = "\udc80"  # stands for bytes that cannot be decoded; no decoder gives a lone surrogate
+COMPRESSIONS = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2"}  # file extension -> module
+SAMPLE = 1 << 16  # bytes read from the start of a file to detect its type and encoding
+DAMAGED = "\udc80"  # replaces undecodable bytes; no decoder produces a lone surrogate
 
 _SIGNATURES = {rb"\x1f\x8b\x08": "gzip", rb"\xfd7zXZ\x00": "lzma", rb"BZh[1-9](1AY&SY|\x17rE8P)": "bz2"}
 _NOT_TEXT = {
@@ -28,7 +28,10 @@ codecs.register_error("iida_cache", lambda error: (DAMAGED, error.end))
 
 
 def decompress(stream: BinaryIO) -> tuple[bytes, BinaryIO]:
-    """A sample and the whole. Compression is told by content, not by name, so standard input can be compressed too."""
+    """Return the first bytes of the decompressed data, and a stream of all of it.
+
+    Compression is detected from the content, so standard input can be compressed too.
+    """
     sample, stream = _sampled(stream)
     for signature, module in _SIGNATURES.items():
         if re.match(signature, sample):
@@ -37,7 +40,7 @@ def decompress(stream: BinaryIO) -> tuple[bytes, BinaryIO]:
 
 
 def open_text(stream: BinaryIO, encoding: str | None = None) -> TextIO:
-    """Line ends stay as they are. A byte order mark overrules `encoding`, which can then serve a mixed folder."""
+    """Open as text, keeping line ends. A byte order mark overrides `encoding`, so a folder can mix encodings."""
     sample, stream = decompress(stream)
     for signature, what in _NOT_TEXT.items():
         if re.match(signature, sample):
@@ -47,12 +50,12 @@ def open_text(stream: BinaryIO, encoding: str | None = None) -> TextIO:
         return io.TextIOWrapper(stream, codec_name(encoding), "iida_cache", newline="")
     if not detected:
         raise InputError("cannot tell its encoding; if it is text, name that with --encoding, such as cp932")
-    # JIS X 0213 has other kanji where Windows puts 髙 and the like, so plain EUC-JP refuses what it could misread.
+    # JIS X 0213 has other kanji where Windows puts 髙 and the like. Plain EUC-JP rejects these, avoiding a misreading.
     return io.TextIOWrapper(stream, detected.replace("euc_jis_2004", "euc_jp"), "iida_cache", newline="")
 
 
 def _sampled(stream: BinaryIO) -> tuple[bytes, Any]:
-    """At a terminal, a read after the end would wait for a second Ctrl-D, so a short stream is not read again."""
+    """Read a sample without consuming it. A short stream is not read again: a terminal would need a second Ctrl-D."""
     sample = stream.read(SAMPLE)
     return sample, io.BufferedReader(_Rewound(sample, stream if len(sample) == SAMPLE else io.BytesIO()))
 

@@ -11,11 +11,11 @@ _ITEM = re.compile(r"[・･●○■□◆◇▼★☆※①-⑳【]|[-*+#]+\s|
 _ENDED = re.compile(r"[。｡．！？!?】]$|[-=─━_*]{3}$")
 _UNFINISHED = re.compile("[、､，,「（『をがはにて]$")
 _CLOSING = re.compile("[」』）)、。]")
-_FULL = 0.7  # of the usual width; a shorter line was ended on purpose
+_FULL = 0.7  # a line below this fraction of the usual width was broken on purpose
 
 
 class _Line(NamedTuple):
-    margin: str  # indentation, and the marks of quoted mail
+    margin: str  # indentation, and the > marks of quoted mail
     text: str
     end: str
 
@@ -25,7 +25,7 @@ class _Line(NamedTuple):
 
 
 def unwrap(text: str) -> str:
-    """Blank lines, indented paragraphs, list items, headings and the ends of sentences keep their line breaks."""
+    """Join wrapped lines. Breaks stay at blank lines, indented paragraphs, list items, headings and sentence ends."""
     lines = [_Line(*match.groups()) for match in _LINE.finditer(text)]
     widths = sorted(line.width for line in lines if line.text) or [0]
     full = _FULL * widths[len(widths) * 3 // 4]
@@ -45,7 +45,7 @@ def _runs_on(line: _Line, following: _Line, full: float) -> bool:
         return False
     if _CLOSING.match(following.text):
         return True
-    indented = len(following.margin) > len(line.margin) and not _ITEM.match(text)  # an item's own lines hang under it
+    indented = len(following.margin) > len(line.margin) and not _ITEM.match(text)  # list items have hanging indents
     if indented or _ITEM.match(following.text) or _ENDED.search(text[-3:]) or text.startswith("# "):
         return False
     if text[-1] in "」』" and following.text[0] in "「『":

@@ -1,1 +1,1 @@
-"""A run of `iida-cache resolve` over many documents: its input files, its output file, and resuming it."""
+"""Runs `iida-cache resolve` over many documents: finds the input files, writes the output and resumes stopped runs."""

@@ -1,7 +1,7 @@
-"""An output file in the making, which a later run can finish.
+"""A partly written output file, which a later run can resume.
 
-OUT.part holds the results so far. OUT.part.log is JSON Lines: the format's version and the run's settings, then a
-checkpoint after each batch. A checkpoint has a checksum of the output, so neither file needs to be synced on the way.
+OUT.part holds the results so far. OUT.part.log is JSON Lines: the format version and the run's settings, then a
+checkpoint after each batch. Each checkpoint has a checksum of the output, so neither file needs fsync during the run.
 """
 
 import json
@@ -21,19 +21,19 @@ SUFFIXES = (".part", ".part.log")
 
 class ResumePoint(NamedTuple):
     documents: int = 0
-    digest: str = ""  # of those documents, as they were read
+    digest: str = ""  # a hash of those input documents
 
 
 class Draft:
     def __init__(self, path: Path, settings: Mapping[str, Any], *, resume: bool) -> None:
-        self.path, self._target = path, Path(os.path.realpath(path))  # `resolve` raises at a loop of links
+        self.path, self._target = path, Path(os.path.realpath(path))  # `resolve` raises on a symlink loop
         self._data_path, self._log_path = (Path(f"{self._target}{suffix}") for suffix in SUFFIXES)
         self._settings = json.loads(json.dumps(settings))
         self.progress, self._size, self._checksum = ResumePoint(), 0, 0
         with writing(path), ExitStack() as stack:
             self._lock(stack)
             self._data = stack.enter_context(self._data_path.open("a+b"))
-            if self._target.exists():  # results are as private as the file that they will replace
+            if self._target.exists():  # give the draft the permissions of the file that it will replace
                 self._data_path.chmod(self._target.stat().st_mode | 0o600)
             self._log_size = self._recover() if resume else 0
             self._held = stack.pop_all()
@@ -41,7 +41,7 @@ class Draft:
 
     def write(self, data: bytes, progress: ResumePoint | None = None) -> None:
         with writing(self.path):
-            if not self._started:  # not before now, so that a run that fails at its start spoils no earlier draft
+            if not self._started:  # delayed, so that a run that fails early leaves an older draft intact
                 self._start()
             self._data.write(data)
             self._data.flush()
@@ -60,7 +60,7 @@ class Draft:
             self._log_path.unlink(missing_ok=True)
 
     def close(self) -> None:
-        """What is worth resuming stays."""
+        """Close the draft, and delete it if there is nothing to resume."""
         with suppress(OSError):
             self._data.close()
         with suppress(OSError), self._held:
@@ -83,7 +83,7 @@ class Draft:
     def _lock(self, stack: ExitStack) -> None:
         from filelock import FileLock, Timeout
 
-        self._target.parent.stat()  # filelock would make a folder that the user has mistyped
+        self._target.parent.stat()  # raises for a mistyped folder, which filelock would create
         path = self._target.with_name(f".{self._target.name}.iida-cache.lock")
         try:
             stack.enter_context(FileLock(path, timeout=0))
@@ -93,7 +93,7 @@ class Draft:
             stack.callback(path.unlink, missing_ok=True)
 
     def _recover(self) -> int:
-        """Go to the last checkpoint that the draft bears out. Gives the size of the log up to there."""
+        """Restore the last checkpoint that matches the data on disk. Return the size of the log up to that point."""
         kept = 0
         self._data.seek(0)
         with suppress(FileNotFoundError), self._log_path.open("rb") as log:
@@ -132,7 +132,7 @@ class Draft:
 
 @contextmanager
 def writing(path: Path | None) -> Iterator[None]:
-    """Gives the system's errors the name of the output. A closed pipe is no error."""
+    """Turn an OSError into an `InputError` that names the output. BrokenPipeError passes through."""
     try:
         yield
     except BrokenPipeError:

@@ -1,4 +1,4 @@
-"""Which files a run reads. It never writes over one of them, and does not take its earlier results for input."""
+"""Finds a run's input files, making sure that none is overwritten and that earlier results are not read as input."""
 
 import glob
 import lzma
@@ -17,7 +17,7 @@ from iida_cache.formats.registry import READERS, input_form
 from iida_cache.formats.stream import decompress
 from iida_cache.jobs.draft import SUFFIXES
 
-# How our JSON Lines, CSV, tables and KNP can be told.
+# Recognises our own JSON Lines, CSV, table and KNP output.
 _RESULT = re.compile(
     rb'\A\{"format": \d+, "id": |\A\xef\xbb\xbfid,sentence,sentence_text,'
     rb'|  predicate +case +argument +type +score\r?\n| \* 0 \* 0 "IPADIC:'
@@ -25,7 +25,7 @@ _RESULT = re.compile(
 
 
 class InputFiles:
-    """The files that the user's names stand for. `output` is None for standard output, which may be a file too."""
+    """Expands the user's file, folder and glob arguments. `output` is None for stdout, which may be redirected."""
 
     def __init__(self, form: str | None, output: Path | None, fail: Callable[[InputError], object]) -> None:
         self.names: list[str] = []
@@ -36,7 +36,7 @@ class InputFiles:
         self._inside: Path | None = None  # the output, if it lies in one of the folders
 
     def add(self, pattern: str) -> None:
-        """Windows' shells leave *.txt to the program."""
+        """Add a file, a folder or a glob pattern. Windows shells leave patterns such as *.txt unexpanded."""
         for name in [pattern] if os.path.lexists(pattern) else sorted(glob.glob(pattern)) or [pattern]:  # noqa: PTH207
             if name != STANDARD_INPUT and os.path.isdir(name):  # noqa: PTH112 - Path.is_dir raises at a very long name
                 self._add_folder(name)
@@ -50,7 +50,7 @@ class InputFiles:
                 raise UsageError(f"{self._output or name} is both an input and the output; write somewhere else")
 
     def mark_output(self) -> None:
-        """Restored text looks like any text. In a folder that is read, a hidden checksum tells later runs."""
+        """Save a hidden checksum beside an output in an input folder. Restored text cannot be recognised otherwise."""
         with suppress(OSError):
             if self._inside and self._inside.is_file() and not _is_result(self._inside):
                 _mark_of(self._inside).write_bytes(_digest(self._inside))
@@ -67,7 +67,7 @@ class InputFiles:
                 continue
             (results if _is_result(path) else names).append(name)
         found = [name for name in names if input_form(name) in ([self._form] if self._form else READERS)]
-        if self._form and not found:  # then --from says what their extensions do not
+        if self._form and not found:  # no extension matches --from, so it applies to every file
             found = names
         self.protect(found)
         self.names += found
@@ -85,7 +85,7 @@ class InputFiles:
 
 
 def walk_files(folder: str | Path, onerror: Callable[[OSError], object]) -> list[str]:
-    """The files under a folder in a fixed order, without hidden ones such as the ._ twins that macOS makes."""
+    """List the files under a folder in a fixed order, skipping hidden ones such as macOS's ._ files."""
     names, seen = [], set()
     for parent, folders, files in os.walk(folder, onerror=onerror, followlinks=True):
         if (real := os.path.realpath(parent)) in seen:  # links can make a loop
@@ -98,7 +98,7 @@ def walk_files(folder: str | Path, onerror: Callable[[OSError], object]) -> list
 
 
 def _identity(file: object) -> tuple[int, int] | None:
-    """What all names of one regular file share. A terminal can be both input and output, so it has none."""
+    """The device and inode of a regular file. None otherwise, since a terminal may be both input and output."""
     with suppress(OSError, ValueError, AttributeError):
         place = file if isinstance(file, str | Path) else file.fileno()  # type: ignore[attr-defined]
         if os.path.isfile(place):  # noqa: PTH113 - it may be a descriptor
@@ -110,7 +110,7 @@ def _is_result(path: Path) -> bool:
     with suppress(OSError, EOFError, lzma.LZMAError, zlib.error):
         if _mark_of(path).is_file() and _mark_of(path).read_bytes() == _digest(path):
             return True
-        if path.is_file():  # a look into a pipe would use up its text
+        if path.is_file():  # reading from a pipe would consume its text
             with path.open("rb") as stream:
                 return bool(_RESULT.search(decompress(stream)[0]))
     return False

@@ -1,4 +1,4 @@
-"""Where results go: a file that can be resumed, or a stream."""
+"""Output destinations: a file that can be resumed, or a stream."""
 
 import sys
 from collections.abc import Mapping
@@ -12,7 +12,7 @@ from iida_cache.terminal import harmless
 
 
 class DirectOutput:
-    """Standard output, a device or a named pipe. None can be replaced or resumed."""
+    """Writes straight to standard output, a device or a named pipe. Such output cannot be resumed."""
 
     progress = ResumePoint()
 
@@ -26,7 +26,7 @@ class DirectOutput:
             if stream := self._file or getattr(sys.stdout, "buffer", None):
                 stream.write(harmless(data.decode()).encode() if stream.isatty() else data)
                 stream.flush()
-            else:  # a notebook's takes only text
+            else:  # a notebook's stdout accepts only text
                 sys.stdout.write(data.decode())
 
     def finish(self) -> None:
@@ -42,7 +42,7 @@ Output = Draft | DirectOutput
 
 
 def open_results(path: Path | None, settings: Mapping[str, Any], *, resume: bool) -> Output:
-    """`settings` is all that the results depend on, apart from the input."""
+    """Open the output. `settings` holds everything but the input that affects the results; --resume checks it."""
     with writing(path):
         if path and (path.is_file() or not path.exists()):
             return Draft(path, settings, resume=resume)

@@ -1,4 +1,4 @@
-"""Records in, bytes out. Workers resolve, render and compress; this process only reads and writes."""
+"""The main loop of a run. Workers resolve, render and compress each batch; the parent only reads and writes."""
 
 import hashlib
 import json
@@ -20,8 +20,8 @@ from iida_cache.jobs.draft import ResumePoint
 from iida_cache.jobs.output import Output
 from iida_cache.workers.parallel import spread
 
-Batch = tuple[int, list[Record]]  # the number of documents before it, and its own
-_CHEAPER = 50  # characters of carried fields that weigh as much in a batch as one of text
+Batch = tuple[int, list[Record]]  # the number of earlier documents, and the batch's records
+_CHEAPER = 50  # this many characters of extra fields count as one character of text in a batch's size
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Job:
         return self.encode("".join(parts))
 
     def encode(self, text: str) -> bytes:
-        """Compressed pieces can be joined, so each batch is compressed by itself."""
+        """Encode and compress one batch. Compressed streams stay valid when they are concatenated."""
         data = text.encode(errors="backslashreplace")  # a lone surrogate becomes its JSON escape
         if not self.compression:
             return data
@@ -50,7 +50,7 @@ class Job:
 
 
 class _Tally:
-    """Counts and digests records, so that a resumed run can tell whether its input is the same."""
+    """Counts and hashes records, so that a resumed run can check that its input is the same."""
 
     def __init__(self) -> None:
         self.documents, self._digest = 0, hashlib.sha256()
@@ -112,5 +112,5 @@ def _with_repeats(records: Iterator[Record]) -> Iterator[Record]:
 
 
 def _size(record: Record) -> int:
-    """Carried fields cost memory, though little time."""
+    """A record's weight in a batch. Its extra fields count a little: they take memory, but hardly any time."""
     return len(record.text) + (len(str(record.fields)) // _CHEAPER if record.fields else 0)

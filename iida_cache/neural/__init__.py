@@ -1,6 +1,6 @@
-"""What the neural models share: the encoder, its vocabulary, and a document as arrays. Each model has a subpackage."""
+"""The neural resolvers. Each model has a subpackage, and the modules here hold the code that they share."""
 
 import os
 
-# These libraries call their makers' servers unless told not to. Set here, this precedes any import, in workers too.
+# Stop these libraries from contacting their vendors. This runs before they are imported, in workers too.
 os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1", DISABLE_SAFETENSORS_CONVERSION="1")

@@ -1,4 +1,4 @@
-"""A BERT- or RoBERTa-type encoder in torch, and `Network`, the base of every model that puts heads on one."""
+"""A BERT- or RoBERTa-type encoder in torch, and `Network`, the base class of the models that add heads to it."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -15,7 +15,7 @@ from iida_cache.errors import ModelError
 from iida_cache.neural.extras import threads
 from iida_cache.neural.pretrained import Pretrained, named_weights
 
-NEVER = -1e4  # the score of what cannot be chosen
+NEVER = -1e4  # the logit that masks an option out of a softmax
 
 
 def best_device() -> torch.device:
@@ -24,7 +24,7 @@ def best_device() -> torch.device:
 
 @contextmanager
 def precision(device: torch.device) -> Iterator[None]:
-    """bf16 where the hardware has it. Elsewhere it would be emulated, and slower than fp32."""
+    """Autocast to bf16 if the hardware supports it. Emulated bf16 would be slower than fp32."""
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
@@ -56,38 +56,41 @@ class Encoder(nn.Module):
         self.longest = positions.num_embeddings - self.origin
 
     def forward(self, ids: Tensor, present: Tensor | None = None, added: Tensor | None = None) -> Tensor:
-        """The final hidden states. `added` is summed into the embeddings."""
+        """Return the final hidden states, (batch, subwords, width).
+
+        `ids` and the attention mask `present` are (batch, subwords). `added` is added to the input embeddings.
+        """
         embedded = self.lm.get_input_embeddings()(ids)
         embedded = embedded if added is None else embedded + added
         return self.lm.base_model(inputs_embeds=embedded, attention_mask=present).last_hidden_state
 
     def positions(self, places: Tensor) -> Tensor:
-        """Position embeddings, and zeros for -1."""
+        """Look up position embeddings. Position -1 gets a zero vector."""
         table = self.lm.base_model.embeddings.position_embeddings
         return table(places.clamp(min=0) + self.origin) * (places >= 0)[..., None]
 
     def words(self, states: Tensor) -> Tensor:
-        """The masked-LM head's scores."""
+        """Apply the masked-LM head to hidden states, giving logits over the vocabulary."""
         for head in self.lm.children():
             states = states if head is self.lm.base_model else head(states)
         return states
 
 
 class Network(nn.Module):
-    """An encoder under some heads. Those that `start` lacks begin at random."""
+    """An encoder with task heads. Parameters that `start` lacks are initialised at random and listed in `fresh`."""
 
     def __init__(self, start: Pretrained, dropout: float = 0.0, **settings: Any) -> None:
         super().__init__()
-        torch.set_num_threads(min(torch.get_num_threads(), threads()))  # torch overlooks a container's quota
+        torch.set_num_threads(min(torch.get_num_threads(), threads()))  # torch ignores a container's CPU quota
         self.start, self.marks = replace(start, weights=b""), start.vocabulary.marks
         self.encoder = Encoder(start.config, dropout)
         self.build(self.encoder.width, **settings)
         self.fresh = self.restore(load(start.weights), whole=False)
-        self.encoded = 0  # subwords so far
+        self.encoded = 0  # the number of subwords encoded so far
 
     @classmethod
     def trained(cls, weights: Pretrained) -> Self:
-        """Ready for use."""
+        """Load a network for inference. Every weight must be present."""
         network = cls(weights)
         if network.fresh:
             raise ModelError(f"the weights lack {min(network.fresh)}, or have it in another size")
@@ -113,7 +116,7 @@ class Network(nn.Module):
 
     @torch.no_grad()
     def restore(self, weights: dict[str, Tensor], *, whole: bool = True) -> set[str]:
-        """Unless `whole`, heads may be missing. Gives their names."""
+        """Load weights. Unless `whole` is set, head weights may be missing; their names are returned."""
         missing = set()
         for name, parameter in named_weights(self).items():
             if name in weights and weights[name].shape == parameter.shape:

@@ -1,4 +1,4 @@
-"""The libraries that the core install leaves out."""
+"""Checks for the optional libraries that the neural models need, and configures them."""
 
 import os
 from importlib.metadata import version
@@ -19,7 +19,7 @@ def require(job: str) -> None:
     extra, libraries = _NEEDS[job]
     missing = [name for name in libraries if find_spec(name) is None]
     if not missing and "tokenizers" in libraries and not version("tokenizers").startswith("0."):
-        missing = ["tokenizers before 1.0"]  # which changed the whole interface
+        missing = ["tokenizers before 1.0"]  # 1.0 changed the whole interface
     if missing:
         raise MissingExtra(f'this needs {", ".join(missing)}; in the iida-cache folder, run: pip install ".[{extra}]"')
 
@@ -32,7 +32,7 @@ def quiet_onnxruntime() -> Any:
 
 
 def threads() -> int:
-    """What affinity and a container's quota allow, unless OMP_NUM_THREADS is set, as it is for the pool's workers."""
+    """The number of threads to use: OMP_NUM_THREADS (set for pool workers), or else the cores available to us."""
     from joblib import cpu_count
 
     asked = os.environ.get("OMP_NUM_THREADS", "")

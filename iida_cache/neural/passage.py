@@ -1,6 +1,6 @@
-"""A document and its slots as plain arrays: all that a network reads, in training and in use.
+"""A document and its slots as plain arrays. They are the networks' only input, in training and at inference.
 
-Indices count from the start of the document.
+Indices count from the start of the document, not of the batch.
 """
 
 from bisect import bisect_left
@@ -19,18 +19,20 @@ from iida_cache.resolvers.joint import FIXED
 from iida_cache.resolvers.ranking import OptionLayout, Options
 from iida_cache.scoring.features import Attributes, FeatureSet
 
-ROWS = 1 << 13  # of each table of attribute embeddings; row 0 stands for an attribute that is left out
+ROWS = 1 << 13  # the size of each attribute embedding table; row 0 is for padding and dropped attributes
 
 
 @dataclass
 class Passage:
-    ids: Array  # the subwords; a separator closes each sentence
+    """A document as subwords. The `phrases` row of 太郎は、 points at the start of 太郎, the end of 太郎, and は."""
+
+    ids: Array  # (subwords,); each sentence ends in [SEP]
     sentences: Array  # sentence s holds the subwords from item s up to item s + 1
-    phrases: Array  # for each bunsetsu: its first subword, the last of its head word, and the last before punctuation
-    predicates: Array  # for each: its first subword, the last of its main word, and its last
-    word_attributes: Array  # (subwords, attributes)
-    phrase_attributes: Array
-    predicate_attributes: Array
+    phrases: Array  # (bunsetsu, 3): its first subword, the last of its head word, and the last before punctuation
+    predicates: Array  # (predicates, 3): its first subword, the last of its main word, and its last
+    word_attributes: Array  # (subwords, attributes): rows of an embedding table
+    phrase_attributes: Array  # (bunsetsu, attributes)
+    predicate_attributes: Array  # (predicates, attributes)
 
     def sentence_of(self, subword: int) -> int:
         return int(self.sentences.searchsorted(subword, "right")) - 1
@@ -38,21 +40,21 @@ class Passage:
 
 @dataclass
 class Slots:
-    """Some predicates of a passage, and the bunsetsu that each may be given."""
+    """Some predicates of a passage, with the candidate bunsetsu of each."""
 
     predicates: Array
-    counts: Array
-    candidates: Array
+    counts: Array  # (predicates,): the number of candidates of each
+    candidates: Array  # bunsetsu indices, concatenated over the predicates
     attributes: Array  # (candidates, attributes)
 
     @property
     def layout(self) -> OptionLayout:
-        """Of scores and labels: for each predicate, none, the three exophors, and then its candidates."""
+        """The order of scores and labels: for each predicate, none, the three exophors, and then its candidates."""
         return OptionLayout(self.counts, len(FIXED))
 
 
 class SubwordAttributes(Attributes):
-    """A value for each word: the role `word`."""
+    """The token attributes that feature files call `word.*`. A subword takes those of the token in which it ends."""
 
     def __init__(self, bunsetsu: BunsetsuAttributes) -> None:
         parse = bunsetsu.parse
@@ -65,7 +67,7 @@ class SubwordAttributes(Attributes):
 def split_sentences(
     vocabulary: Vocabulary, text: str, spans: Array, edges: Sequence[int] = ()
 ) -> tuple[Array, Array, Array]:
-    """The subwords of a readable text, where each ends, and the bounds of its sentences."""
+    """Tokenize the output of `readable`. Return the subword ids, their end offsets and the sentence boundaries."""
     ids, ends, bounds = [], [], [0]
     for start, end in spans.tolist():
         inside = edges[bisect_left(edges, start) : bisect_left(edges, end)]
@@ -78,7 +80,7 @@ def split_sentences(
 
 @dataclass(eq=False)
 class PassageBuilder:
-    """From a parsed batch to passages. The feature set's embeddings name the attributes to take along."""
+    """Builds passages and slots from a parsed batch, with the attributes that `features.embeddings` names."""
 
     vocabulary: Vocabulary
     features: FeatureSet
@@ -89,7 +91,7 @@ class PassageBuilder:
         first, stop = tokens.document_sentences[document : document + 2]
         rows = slice(parse.sentence_chunks[first], parse.sentence_chunks[stop])
         verbs = slice(parse.sentence_predicates[first], parse.sentence_predicates[stop])
-        # がある is often one subword, and a query that copied it would hold a second particle.
+        # Force a split before each predicate: がある is often one subword, and would put a second particle in a query.
         text, edges = readable(tokens.texts[document]), sorted(tokens.start[predicates.first[verbs]].tolist())
         ids, ends, sentences = split_sentences(self.vocabulary, text, tokens.sentence_span[first:stop], edges)
         # A word may end in a silent character, such as a combining mark, which is in no subword.
@@ -115,7 +117,7 @@ class PassageBuilder:
         )
 
     def slots(self, options: Options) -> Iterator[tuple[int, Slots, slice]]:
-        """For each document that has some of these options: its number, its slots, and their rows in `options`."""
+        """Split `options` by document. Yield each document's number, its slots and their rows in `options`."""
         pairs, parse = options.pairs, options.pairs.bunsetsu.parse
         counts, tokens = options.sizes - len(FIXED), parse.tokens
         owner = tokens.document[parse.predicates.token[options.predicates]]

@@ -1,4 +1,4 @@
-"""A pretrained encoder from Hugging Face, cut down to what a run needs."""
+"""Loads a pretrained encoder from Hugging Face, optionally with fewer layers and a smaller vocabulary."""
 
 import json
 from collections import Counter
@@ -13,12 +13,12 @@ from iida_cache.model_folder import Part
 from iida_cache.neural.vocabulary import FAST, WORD_START, Marks, Vocabulary, open_tokenizer, readable
 
 WEIGHTS = "weights.safetensors"
-_COMMON = 3  # a longer subword that the texts use less often is spelled with shorter ones
+_COMMON = 3  # subwords seen less often than this are pruned, except for common single characters
 
 
 @dataclass
 class Pretrained:
-    """A network's weights, under the names that `networks` gives them, with all that it takes to use them."""
+    """A network's weights (safetensors, keyed as in `Network`), with its encoder config and its tokenizer."""
 
     name: str
     config: dict[str, Any]
@@ -27,7 +27,10 @@ class Pretrained:
 
     @classmethod
     def download(cls, name: str, texts: Iterable[str] | None, layers: int | None = None) -> "Pretrained":
-        """By Hugging Face name or folder. With `texts`, a SentencePiece vocabulary is cut to what they use, and JIS."""
+        """Load by Hugging Face name or from a folder.
+
+        With `texts`, a SentencePiece vocabulary is pruned to the subwords that they use and the characters of CP932.
+        """
         import torch
         from safetensors.torch import save
 
@@ -55,7 +58,7 @@ class Pretrained:
 
 
 def named_weights(module: Any) -> dict[str, Any]:
-    """Tied weights come once, under a name that does not depend on the order of the library's attributes."""
+    """A module's parameters by name. Tied weights appear once, under a name independent of attribute order."""
     aliases = sorted(module.named_parameters(remove_duplicate=False), key=lambda each: ("decoder" in each[0], each[0]))
     return dict({id(weights): (name, weights) for name, weights in reversed(aliases)}.values())
 
@@ -97,19 +100,19 @@ def _vocabulary(tokenizer: Any) -> Vocabulary:
 
 
 def _with_particles(vocabulary: Vocabulary) -> Vocabulary:
-    """Each as it stands after a noun, and not at the start of a text."""
+    """Add the ids that が, を and に have after a noun, which may differ from their ids at the start of a text."""
     particles = [vocabulary.split("猫" + particle)[0][-1] for particle in "がをに"]
     return Vocabulary(vocabulary.files, replace(vocabulary.marks, particles=particles))
 
 
 def _cut(vocabulary: Vocabulary, texts: Iterable[str]) -> tuple[Vocabulary, list[int]] | None:
-    """The smaller vocabulary, and the old id of each of its subwords. None unless it is a unigram model."""
+    """Prune a unigram vocabulary. Return it with the old id of each subword kept, or None for other tokenizers."""
     tokenizer = json.loads(vocabulary.files.get(FAST, b"{}"))
     if tokenizer.get("model", {}).get("type") != "Unigram":
         return None
     pieces, marks = tokenizer["model"]["vocab"], vocabulary.marks
     used = Counter(each for text in texts for line in readable(text).split("\n") for each in vocabulary.split(line)[0])
-    # The first ids stay where they are, since an encoder's config names its padding by number.
+    # The first ids must not move, since the encoder's config refers to the padding token by id.
     kept = {*range(4), marks.cls, marks.sep, marks.mask, marks.pad, marks.unk}
     for row, (piece, _) in enumerate(pieces):
         if used[row] >= _COMMON or (len(piece) == 1 and (piece == WORD_START or piece.encode("cp932", "ignore"))):

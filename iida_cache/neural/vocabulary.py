@@ -1,4 +1,4 @@
-"""An encoder's subwords, with offsets into the text."""
+"""An encoder's subword tokenizer, with character offsets into the text."""
 
 import unicodedata
 from bisect import bisect_left
@@ -20,13 +20,13 @@ _UNMASK = str.maketrans(dict.fromkeys(MASKS, SILENT))
 
 
 def readable(text: str) -> str:
-    """What an encoder reads: the front end's copy of a text, as long as it, with all that is no word silenced."""
+    """Normalise a text for the encoder, keeping its offsets. Markup and emoji become SILENT, which is not tokenized."""
     return as_typed(respell(text)).translate(_UNMASK)
 
 
 @dataclass(frozen=True)
 class Marks:
-    """The ids that inputs are put together from. Training needs these, and no tokenizer."""
+    """The ids of the special tokens. Training builds its inputs from these, without the tokenizer."""
 
     cls: int
     sep: int
@@ -42,7 +42,7 @@ class Vocabulary:
     marks: Marks
 
     def split(self, text: str, edges: Sequence[int] = ()) -> tuple[list[int], list[int]]:
-        """The subwords of some readable text, and where each ends. None reaches across one of the `edges`."""
+        """Return the subword ids of a `readable` text and their end offsets, with a forced split at each of `edges`."""
         ids, ends = self._split(text)
         for edge in edges:
             row = bisect_left(ends, edge)
@@ -65,7 +65,7 @@ class Vocabulary:
             ids, ends = self._tokenizer.convert_tokens_to_ids(pieces), align(text, pieces, self._tokenizer.unk_token)
         # SentencePiece opens every text with a bare word boundary, which holds no character.
         rows = [row for row, piece in enumerate(pieces) if piece != WORD_START]
-        reserved = marks.cls, marks.sep, marks.mask, marks.pad  # a text may spell them out
+        reserved = marks.cls, marks.sep, marks.mask, marks.pad  # the text may contain a literal [MASK] or the like
         return (
             [marks.unk if ids[row] in reserved else ids[row] for row in rows],
             [kept[max(ends[row], 1) - 1] + 1 for row in rows],
@@ -86,7 +86,7 @@ class Vocabulary:
             return open_tokenizer(folder)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Vocabulary, (self.files, self.marks)  # without the tokenizer, which may hold a MeCab
+        return Vocabulary, (self.files, self.marks)  # omit the loaded tokenizer, which may hold a MeCab tagger
 
     def to_part(self) -> Part:
         return Part(asdict(self.marks), files=self.files)
@@ -102,7 +102,7 @@ def open_tokenizer(name: str) -> Any:
 
     try:
         config, settings = get_tokenizer_config(name), {}
-        # The paper's BERT was made with IPADIC, the default then, and names no dictionary. The default has changed.
+        # The paper's BERT was trained with IPADIC but names no dictionary, and the library's default has changed.
         if config.get("word_tokenizer_type") == "mecab":
             settings["mecab_kwargs"] = {"mecab_dic": "ipadic"} | (config.get("mecab_kwargs") or {})
         return AutoTokenizer.from_pretrained(name, **settings)
@@ -112,9 +112,9 @@ def open_tokenizer(name: str) -> Any:
 
 
 def align(text: str, pieces: Sequence[str], unknown: str) -> list[int]:
-    """Where each piece ends, for tokenizers that give no offsets, such as the Japanese BERT's.
+    """Find each piece's end offset, for tokenizers that give no offsets, such as the Japanese BERT's.
 
-    An unknown piece takes all up to the next one that is found.
+    An unknown piece covers the text up to the next piece that can be found.
     """
     folded = [_fold(character) for character in text]
     flat, owner = "".join(folded), [place for place, each in enumerate(folded) for _ in each]
@@ -142,6 +142,6 @@ def align(text: str, pieces: Sequence[str], unknown: str) -> list[int]:
 
 
 def _fold(text: str) -> str:
-    """What is left after anything that a tokenizer may do: widths, cases, accents and blanks."""
+    """Remove the differences that a tokenizer may normalise away: width, case, accents and whitespace."""
     decomposed = unicodedata.normalize("NFKD", text).casefold()
     return "".join(each for each in decomposed if not (each.isspace() or unicodedata.combining(each)))

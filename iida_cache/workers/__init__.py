@@ -1,1 +1,1 @@
-"""Running one function over many batches, on several cores or on a Dask cluster."""
+"""Runs one function over many batches, on several cores or on a Dask cluster."""

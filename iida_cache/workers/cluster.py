@@ -1,4 +1,4 @@
-"""Workers of a Dask cluster. They need this package, but none of the client's files."""
+"""Runs batches on a Dask cluster. Its workers need this package installed, but none of the client's files."""
 
 import logging
 import pickle
@@ -16,15 +16,15 @@ from distributed.comm.addressing import get_address_host_port
 from iida_cache.errors import IidaCacheError, UsageError
 from iida_cache.version import __version__
 
-_PATIENCE = 10  # seconds to connect, and between looks at the cluster while a result is late
-_RECOUNT = 2  # seconds
+_PATIENCE = 10  # seconds to wait for a connection, and between checks on the cluster while a result is late
+_RECOUNT = 2  # seconds for which the worker count is cached
 
 
 class Cluster:
     def __init__(self, payload: bytes, address: str) -> None:
         self._address, self._name = address, f"iida-cache-{uuid.uuid4().hex}"
         self._count, self._counted, self._deserted = 0, -float("inf"), False
-        try:  # first, since a Client with a malformed address hangs as it is closed
+        try:  # checked first, since a Client with a malformed address hangs when it is closed
             get_address_host_port(address)
         except ValueError:
             raise UsageError(f"{address!r} is no scheduler's address; give one such as tcp://host:8786") from None
@@ -48,7 +48,7 @@ class Cluster:
         return max(self._count, 1)
 
     def submit(self, batch: Any) -> Callable[[], Any]:
-        with self._connected():  # as bytes, or Dask would search every record for tasks
+        with self._connected():  # sent as bytes, or Dask would search every record for tasks
             return partial(self._wait, self._client.submit(_work, self._name, pickle.dumps(batch), pure=False))
 
     def close(self) -> None:

@@ -1,4 +1,4 @@
-"""One function over a stream of batches, on several cores or a cluster: in order, and with bounded memory.
+"""Maps a function over a stream of batches on several cores or a cluster, in order and with bounded memory.
 
 joblib's `Parallel` runs ahead of a slow consumer without limit, and reads its input in another thread. So we keep a
 window of futures ourselves, on joblib's process pool or on Dask.
@@ -13,19 +13,19 @@ from typing import Any, Protocol, TypeVar
 
 from iida_cache.errors import MissingExtra, UsageError
 
-_AHEAD = 4  # batches a worker: enough that one long document leaves no other worker idle
+_AHEAD = 4  # batches in flight per worker: enough that one long document does not leave the others idle
 
 _In = TypeVar("_In")
 _Out = TypeVar("_Out")
 
 
 class Workers(Protocol):
-    """Processes that were each sent the function once."""
+    """A set of worker processes, each of which receives the function once."""
 
     def count(self) -> int: ...
 
     def submit(self, batch: Any) -> Callable[[], Any]:
-        """Gives a function that waits for the result."""
+        """Queue a batch, and return a function that waits for its result."""
 
     def close(self) -> None: ...
 
@@ -44,7 +44,7 @@ def count_jobs(jobs: int) -> int:
 def spread(
     function: Callable[[_In], _Out], batches: Iterable[_In], jobs: int = 1, scheduler: str | None = None
 ) -> Generator[_Out, None, None]:
-    """`map`, with the same results and the same errors in the same places."""
+    """A parallel `map`. Results and errors come in the same order as they would in one process."""
     if jobs == 1 and not scheduler:
         yield from map(function, batches)
         return
@@ -67,7 +67,7 @@ def spread(
 
 
 def until_failure(items: Iterable[_In], failures: list[Exception]) -> Iterator[_In]:
-    """Holds back an error of the input, so that the items before it still get their results."""
+    """Yield the items, storing any exception in `failures` so that the items before it still get their results."""
     try:
         yield from items
     except Exception as error:
@@ -79,7 +79,7 @@ def _start(function: Callable[[Any], Any], jobs: int, scheduler: str | None) -> 
 
     from joblib import wrap_non_picklable_objects
 
-    try:  # by value, so that a cache policy from a notebook or a script arrives too
+    try:  # pickled by value, so that a cache policy defined in a notebook or a script reaches the workers
         payload = pickle.dumps(wrap_non_picklable_objects(function, keep_wrapper=False))
     except (pickle.PicklingError, TypeError) as error:
         raise UsageError(f"the resolver cannot be sent to workers ({error}); use one job") from None

@@ -26,7 +26,7 @@ _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 class Pool:
     def __init__(self, payload: bytes, jobs: int) -> None:
-        # Through a file, since workers that are handed a model as an argument start one after another.
+        # The function goes through a file: workers that get a model as an argument start one after another.
         try:
             self._folder = tempfile.TemporaryDirectory(prefix="iida-cache-")
             self._path = Path(self._folder.name, "function")
@@ -43,7 +43,7 @@ class Pool:
         return self._jobs
 
     def submit(self, batch: Any) -> Callable[[], Any]:
-        if len(self._unfinished) >= 2 * self._jobs:  # no more than loky's queue to the workers holds
+        if len(self._unfinished) >= 2 * self._jobs:  # stay within the capacity of loky's call queue
             self._unfinished = wait(self._unfinished, return_when=FIRST_COMPLETED).not_done
         with _alive(), _uninterrupted():
             self._unfinished.add(future := self._executor.submit(_work, self._path, batch))
@@ -66,11 +66,11 @@ def _alive() -> Iterator[None]:
 
 @contextmanager
 def _uninterrupted() -> Iterator[None]:
-    """Holds Ctrl-C back. Workers that start meanwhile inherit this, or each would print a traceback."""
+    """Block Ctrl-C. Workers that start meanwhile inherit the block; otherwise each would print a traceback."""
     if sys.platform == "win32":
         yield
         return
-    resource_tracker.ensure_running()  # or the first worker starts it, which lets the signal through again
+    resource_tracker.ensure_running()  # otherwise the first worker starts it, which unblocks the signal
     before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
         yield
@@ -84,8 +84,8 @@ def _prepare(parent: int, path: Path) -> None:
 
 
 def _follow(parent: int, path: Path) -> None:
-    """A parent that is killed outright can neither stop its workers nor clear up."""
-    while os.getppid() == parent or sys.platform == "win32":  # there the id tells nothing
+    """Clean up and exit when the parent dies, since a parent that gets SIGKILL cannot stop its workers."""
+    while os.getppid() == parent or sys.platform == "win32":  # on Windows the parent's id never changes
         time.sleep(0.5)
     shutil.rmtree(path.parent, ignore_errors=True)
     os._exit(1)

@@ -1,1 +1,1 @@
-"""One input format a file. A reader takes an `InputFile`, and yields a `Record` for each document."""
+"""Readers, one module per input format. A reader takes an `InputFile` and yields a `Record` for each document."""

@@ -40,7 +40,7 @@ class Row(NamedTuple):
 @dataclass(frozen=True)
 class TableLayout:
     separator: str
-    header: Row  # without one, blank cells on line 0
+    header: Row  # blank cells with line number 0 if the table has no header
     column: int
 
 
@@ -78,14 +78,18 @@ def _read(file: InputFile, usual: str) -> Iterator[Record | InputError]:
 
 
 def _repeats(cells: list[str], header: list[str]) -> bool:
-    """Files that were joined repeat their header."""
+    """Whether this row repeats the header, as happens when files are concatenated."""
     return len(cells) == len(header) > 1 and all(
         cell.strip(BLANK) == name.strip(BLANK) for cell, name in zip(cells, header, strict=True)
     )
 
 
 def _rows(file: InputFile, lines: Iterable[Line], separator: str, *, spaced: bool = False) -> Iterator[Row]:
-    """A stray quote swallows the lines after it, so those are read again; but only once, to keep time linear."""
+    """Parse lines into rows, recovering from bad quoting.
+
+    An unclosed quote swallows the lines after it, so those lines are parsed again. Each is retried only once, which
+    keeps the running time linear.
+    """
     rest, taken, retried, width = iter(lines), list[Line](), 0, 0
     again = deque[Line]()
 
@@ -109,7 +113,7 @@ def _rows(file: InputFile, lines: Iterable[Line], separator: str, *, spaced: boo
         except csv.Error:
             cells, reader = None, fresh()
         first, last = taken[0], taken[-1]
-        # Most programs but Excel write TSV without quoting, and then a quote is only a character.
+        # Most programs other than Excel write TSV without quoting, so a quote there is an ordinary character.
         unquoted = separator == "\t" and all(line.text.count("\t") + 1 == width for line in (first, last))
         if cells is None or (unquoted and width > 1 and last is not first):
             if first.number > retried:
@@ -126,14 +130,14 @@ def _rows(file: InputFile, lines: Iterable[Line], separator: str, *, spaced: boo
 
 
 def _layout(file: InputFile, usual: str) -> TableLayout | None:
-    """Finds the separator, the header and the text's column. Nothing, for an empty file."""
+    """Detect the separator, the header row and the text column. Return None for an empty file."""
     lines, reading = file.peek(_HEAD), file.reading
     separator = reading.separator
     if lines and (declared := _DECLARATION.fullmatch(lines[0].text)) and declared[1] != '"':
         separator, lines = separator or declared[1], lines[1:]
         next(iter(file))
     rows = [*_rows(file, lines, chosen := separator or _sniff(lines) or usual)]
-    if not separator and len(_first_full_row(rows).cells) <= 1:  # one column, so what was sniffed is part of a text
+    if not separator and len(_first_full_row(rows).cells) <= 1:  # one column: the sniffed character is just text
         rows = [*_rows(file, lines, chosen := usual)]
     header = _first_full_row(rows)
     column = "1" if not (reading.column or reading.header) and len(header.cells) == 1 else reading.column
@@ -153,7 +157,7 @@ def _layout(file: InputFile, usual: str) -> TableLayout | None:
 
 
 def _sniff(lines: list[Line]) -> str | None:
-    """csv.Sniffer needs lines that are alike, which a title is not. So it sees two at a time, without their text."""
+    """Guess the separator. A title line confuses csv.Sniffer, so it gets two lines at a time, with cells masked."""
     sniffer = csv.Sniffer()
     sniffer.preferred = [*_SEPARATORS]
     shapes = _CELL.sub("x", "".join(line.text for line in lines)[:MAX_VALUES]).splitlines()
@@ -166,14 +170,14 @@ def _sniff(lines: list[Line]) -> str | None:
 
 def _find(separator: str, rows: list[Row], column: str | None, headed: bool) -> TableLayout | None:
     first = _first_full_row(rows)
-    if column and column.isdecimal():  # never sought among the rows, where it would be found as an id or a score
+    if column and column.isdecimal():  # not searched for in the rows, where it could match an id or a score
         if 1 <= int(column) <= len(first.cells):
             return TableLayout(separator, first if headed else Row(0, [""] * len(first.cells)), int(column) - 1)
         rows = [first]  # a column can be called 2024
     if headed:
         for name in [_key(column)] if column else TEXT_COLUMNS:
             for above, row in pairwise([Row(0, []), *rows]):
-                # Under a full row, a cell that says "text" is data. Only a title or notes stand above a header.
+                # Only a title or notes can precede a header, so a cell "text" below a full row is data.
                 if name in (keys := [*map(_key, row.cells)]) and (column or above.filled < max(row.filled, 2)):
                     if _is_data(row, rows):
                         break
@@ -182,7 +186,7 @@ def _find(separator: str, rows: list[Row], column: str | None, headed: bool) -> 
 
 
 def _is_data(row: Row, rows: list[Row]) -> bool:
-    """A row as full stands above it, and sentences have come since: then that one was the header."""
+    """Whether the real header came earlier: an equally full row precedes this one, and prose has followed it."""
     full = [each for each in rows if each.number <= row.number and each.filled >= row.filled]
     return any(_PROSE.search(cell) for each in full[1:] for cell in each.cells)
 
@@ -198,7 +202,7 @@ def _check(file: InputFile, layout: TableLayout, rows: list[Row]) -> None:
 
 
 def _is_header(first: Row, rows: list[Row]) -> bool:
-    """Whether something shows that this row is no data: a usual name, or a word above a column of numbers or dates."""
+    """Whether the row looks like a header: it has a common column name, or a word above numbers or dates."""
     keys = [*map(_key, first.cells)]
     if keys == [*map(str, range(len(keys)))] or any(map(_COLUMN_NAME.fullmatch, keys)):  # pandas numbers its columns
         return True
@@ -209,7 +213,7 @@ def _is_header(first: Row, rows: list[Row]) -> bool:
 
 
 def _first_full_row(rows: list[Row]) -> Row:
-    """A title fills few cells, even where a spreadsheet has padded it to the width of the table."""
+    """Find the first row after any title. A title fills few cells, even if it is padded to the table's width."""
     filled = sorted(row.filled for row in rows if row.filled)
     usual = filled[len(filled) // 2] if filled else 1
     for row, below in pairwise([*rows, Row(0, [])]):

@@ -1,4 +1,4 @@
-"""JSON Lines: a record {"id": ..., "text": ...} for each document."""
+"""JSON Lines input: one record {"id": ..., "text": ...} per document."""
 
 import json
 import math
@@ -10,12 +10,12 @@ from iida_cache.errors import InputError
 from iida_cache.formats.input_file import BLANK, MAX_VALUES, InputFile
 from iida_cache.formats.records import Record
 
-_MAX_DEPTH = 100  # deeper fields could be read, but neither sent to a worker nor written
+_MAX_DEPTH = 100  # deeper fields can be parsed, but not pickled for a worker or written out
 _WHOLE_FILE = re.compile(r"\[\s*\{|[\[{]$")
 
 
 def read(file: InputFile) -> Iterator[Record | InputError]:
-    """A bad record is yielded as an error, so that the rest can go on. One without an id gets its line number."""
+    """Yield a `Record` for each good line and an error for each bad one. The default id is the line number."""
     for number, text, _ in file.peek(1):
         if start := _WHOLE_FILE.match(text.strip(BLANK)):
             query = ".[]" if start[0][0] == "[" else "."
@@ -44,7 +44,7 @@ def _record(line: str, number: int, key: str) -> Record:
         hint = "; --column names another" if isinstance(fields, dict) and key not in fields else ""
         raise InputError(f'a record must be an object with a string in its "{key}" field{hint}')
     text, identifier = fields.pop(key), fields.pop("id", None)
-    if isinstance(identifier, float) and identifier.is_integer():  # as pandas writes a column of ids that has a gap
+    if isinstance(identifier, float) and identifier.is_integer():  # pandas writes ids as floats if any is missing
         identifier = int(identifier)
     if not isinstance(identifier, str | int | None) or isinstance(identifier, bool):
         raise InputError('"id" must be a string or a whole number')
@@ -54,7 +54,7 @@ def _record(line: str, number: int, key: str) -> Record:
 
 
 def _number(literal: str) -> float | str | None:
-    """JSON has no NaN or Infinity. The first is a missing value, and 1e999 or Infinity is carried as a string."""
+    """Parse a float. Valid JSON has no NaN or Infinity, so NaN becomes None and an infinite value stays a string."""
     number = float(literal)
     return number if math.isfinite(number) else None if math.isnan(number) else literal
 

@@ -1,4 +1,4 @@
-"""The output of KNP, KWJA or Juman++ as input: its sentences, without their analysis."""
+"""Reads the output of KNP, KWJA or Juman++. Only the sentences are kept; their analysis is discarded."""
 
 import re
 from collections.abc import Iterator
@@ -11,20 +11,20 @@ from iida_cache.formats.records import Record
 PARENTHESIS = re.compile(r"括弧始:(\S) 括弧終:(\S) 括弧位置:(\d{1,9})")
 UNIT = re.compile(r"([*+])(?: (-?\d+)[DPIA])?(?: +(<.*>))?")
 
-_NUMBERED_UNIT = re.compile(r"[*+] \d+ -?\d+[DPIA](?: .*)?")  # as the Kyoto corpus has them
+_NUMBERED_UNIT = re.compile(r"[*+] \d+ -?\d+[DPIA](?: .*)?")  # the Kyoto corpus numbers its * and + lines
 _TAGS = re.compile(r" (\w{1,3}詞|特殊|接頭辞|接尾辞|未定義語) \d+ ([^ ]+) \d+ ")
 _ESCAPES = {"\\␣": " ", "\\ ": " ", "\\t": "\t"}
-_WIDENED = {"　": " ", "”": '"', "＜": "<", "＞": ">"}  # by Juman++, which then adds the flag 元半角
+_WIDENED = {"　": " ", "”": '"', "＜": "<", "＞": ">"}  # Juman++ widens these and flags them 元半角
 
 
 class KnpWord(NamedTuple):
-    surface: str  # empty for another reading of the word above
+    surface: str  # empty on an @ line, which gives an alternative analysis of the previous word
     pos: str
     subclass: str
 
 
 def read_word(line: str) -> KnpWord | None:
-    """None if this is no word's line."""
+    """Parse a morpheme line such as `本 ほん 本 名詞 6 普通名詞 1 * 0 * 0`. Return None for any other line."""
     tags = _TAGS.search(line)
     if not tags:
         return None
@@ -44,7 +44,7 @@ def read_word(line: str) -> KnpWord | None:
 
 
 def read(file: InputFile) -> Iterator[Record]:
-    """One file is one document. Parentheticals, which KNP makes sentences of, go back into their places."""
+    """Read the file as one document. KNP splits parentheticals off as sentences, so they are put back in place."""
     document = DocumentBuilder(file)
     for block in sentence_lines(file):
         if block.end == "EOT":
@@ -59,11 +59,11 @@ def read(file: InputFile) -> Iterator[Record]:
 
 
 def _sentence(file: InputFile, block: SentenceLines) -> tuple[str, str]:
-    """Its text, and the comments above it."""
+    """Return the sentence's text and its comment lines."""
     words: list[str] = []
     comments: list[str] = []
     for number, line in block.lines:
-        if UNIT.fullmatch(line):  # as a whole, since a word may itself be * or +
+        if UNIT.fullmatch(line):  # match the whole line, since a word may itself be * or +
             continue
         if word := read_word(line):
             words.append(word.surface)

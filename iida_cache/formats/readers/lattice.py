@@ -1,4 +1,4 @@
-"""CaboCha's lattice (-f1) as input, with its relatives: SynCha's output and the NAIST Text Corpus."""
+"""Reads CaboCha's lattice format (-f1) and its variants: SynCha's output and the NAIST Text Corpus (NTC)."""
 
 import re
 from collections.abc import Iterator
@@ -24,17 +24,17 @@ class _Sentence:
 
 
 def read_cabocha(file: InputFile) -> Iterator[Record | InputError]:
-    """The file's sentences, bunsetsu, dependencies and named entities. EOT parts documents."""
+    """Read sentences with their bunsetsu, dependency heads and named entities. EOT separates documents."""
     return _read(file, parsed=True)
 
 
 def read_ntc(file: InputFile) -> Iterator[Record | InputError]:
-    """The file's sentences, without their annotation."""
+    """Read the sentences and discard their annotation."""
     return _read(file, parsed=False)
 
 
 def _read(file: InputFile, *, parsed: bool) -> Iterator[Record | InputError]:
-    document: DocumentBuilder | None = DocumentBuilder(file)  # None while the rest of a bad one is passed over
+    document: DocumentBuilder | None = DocumentBuilder(file)  # None while skipping the rest of a bad document
     trees: list[GivenTree] = []
     count = 1
     for block in sentence_lines(file):
@@ -86,7 +86,7 @@ def _sentence(file: InputFile, block: SentenceLines, offset: int) -> _Sentence:
 
 
 def _word(file: InputFile, number: int, line: str) -> tuple[str, int]:
-    """The surface, and the class of named entity."""
+    """Return a token's surface form and its named-entity class (0 for none)."""
     columns = line.split("\t")
     if len(columns) == 1 and len(columns := line.split(" ")) == 8 and not columns[3].isascii():  # NTC's knp layout
         return columns[0], 0

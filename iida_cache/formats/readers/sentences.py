@@ -1,4 +1,4 @@
-"""What the input formats with a word on each line share: blocks that end in EOS, and the text that they make."""
+"""Shared code for formats with one token per line: splitting at EOS, and building a document from sentences."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -9,13 +9,13 @@ from iida_cache.formats.records import Record
 from iida_cache.frontend.given_trees import GivenTree
 from iida_cache.frontend.source import MAX_CHARACTERS, Source
 
-_MAX_LINES = 1_000_000  # of one sentence, so that a file without any EOS is not held whole
+_MAX_LINES = 1_000_000  # per sentence, so that a file without any EOS is not loaded into memory whole
 
 
 class SentenceLines(NamedTuple):
-    number: int  # of its first line
-    lines: list[tuple[int, str]]  # those that are not blank
-    end: str  # EOS, EOT, or nothing where the file stops
+    number: int  # the line number where the sentence starts
+    lines: list[tuple[int, str]]  # the non-blank lines, with their numbers
+    end: str  # "EOS", "EOT", or "" if the file ends first
 
 
 def sentence_lines(file: InputFile) -> Iterator[SentenceLines]:
@@ -33,7 +33,7 @@ def sentence_lines(file: InputFile) -> Iterator[SentenceLines]:
 
 
 class DocumentBuilder:
-    """A document in the making: a sentence on each line."""
+    """Collects sentences and their offsets into a document. The sentences are joined by line breaks."""
 
     def __init__(self, file: InputFile) -> None:
         self._file = file
@@ -43,7 +43,7 @@ class DocumentBuilder:
 
     @property
     def offset(self) -> int:
-        """Where the next sentence will start."""
+        """The character offset at which the next sentence will start."""
         return self._spans[-1][1] + 1 if self._spans else 0
 
     @property
@@ -64,6 +64,6 @@ class DocumentBuilder:
         return self._texts.pop()
 
     def record(self, trees: Sequence[GivenTree] | None = None, number: int = 1) -> Record:
-        """`number` counts the documents of the file."""
+        """Build the record. `number` is the document's position in its file, counted from 1."""
         name, text = self._file.id if number == 1 else f"{self._file.id}#{number}", self.text
         return Record(name, text, source=Source(text, self._spans, trees=trees), line=self._line)

@@ -1,4 +1,4 @@
-"""Plain text: a file is one document, or each of its lines is."""
+"""Plain text input. A file is one document; with --lines, each line is."""
 
 from collections.abc import Iterator
 

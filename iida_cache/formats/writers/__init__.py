@@ -1,1 +1,1 @@
-"""One output format a file. A writer turns each `Analysis` into text."""
+"""Writers, one module per output format. A writer renders each `Analysis` as text."""

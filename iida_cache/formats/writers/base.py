@@ -1,4 +1,4 @@
-"""What every writer is."""
+"""The base class of all writers."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -11,21 +11,21 @@ from iida_cache.formats.records import Record
 
 @dataclass(frozen=True)
 class Writer(ABC):
-    """Renders each document by itself and keeps no state, so that workers can render and a run can be resumed."""
+    """Renders one document at a time. It is stateless, so it can run in workers and a run can be resumed."""
 
     needs_trace: ClassVar[bool] = False
 
     restoring: Mapping[str, Any] = field(default_factory=dict)  # the arguments of `Analysis.restored` that the user set
     restored: bool = False  # whether to add the restored text as a field
     several: bool = False  # whether there is more than one document
-    columns: tuple[str, ...] = ()  # the carried fields of the first documents; later ones may have others
+    columns: tuple[str, ...] = ()  # the input fields of the first documents; later ones may have others
 
     def header(self) -> str:
         return ""
 
     @abstractmethod
     def render(self, analysis: Analysis, record: Record, number: int) -> str:
-        """One document, with the carried fields of its record. `number` counts the documents before it."""
+        """Render one document with its record's extra fields. `number` is its position in the run, from 0."""
 
     def footer(self) -> str:
         return ""

@@ -1,4 +1,4 @@
-"""CSV that opens in Excel: a row for each argument."""
+"""CSV output that opens in Excel, with one row per argument."""
 
 import csv
 import io
@@ -21,14 +21,15 @@ COLUMNS = (
 )
 LONGEST_CELL = 16_000  # characters; Excel's limit is 32,767 UTF-16 units, and it spills the rest over other rows
 
-# What a spreadsheet may run, and the apostrophe that guards it, so that taking one off always gives the text back.
+# Cells that a spreadsheet may run as a formula get a leading apostrophe. So do cells that already start with one, so
+# that removing one apostrophe always recovers the text.
 _FORMULA = re.compile(r"[\s\x00-\x1f]*[=+\-@＝＋－＠]|['\t\r]")
 _NUMBER = re.compile(r"[+-][0-9]+(\.[0-9]+)?(e[+-][0-9]+)?")
 
 
 @dataclass(frozen=True)
 class CsvWriter(Writer):
-    """A predicate without arguments gets a row too, and so do a sentence without predicates and an empty document."""
+    """Also writes a row for a predicate without arguments, a sentence without predicates and an empty document."""
 
     def __post_init__(self) -> None:
         check(self.restoring)

@@ -1,4 +1,4 @@
-"""One page that needs nothing else: the text, a link from each omitted argument to its antecedent, and the cache."""
+"""A self-contained HTML page that links each omitted argument to its antecedent and shows the cache's contents."""
 
 import json
 from base64 import b64encode
@@ -21,7 +21,7 @@ class HtmlWriter(Writer):
     needs_trace = True
 
     def header(self) -> str:
-        # Besides escaping: the browser is told to run only our own script, and to fetch nothing.
+        # As a second defence after escaping, the browser may run only our own script and fetch nothing.
         digest = b64encode(sha256(SCRIPT.encode()).digest()).decode()
         return f"""<!DOCTYPE html>
 <html lang="en">

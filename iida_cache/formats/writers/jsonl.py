@@ -1,4 +1,4 @@
-"""JSON Lines: a result for each document."""
+"""JSON Lines output: one result per document."""
 
 import json
 
@@ -15,6 +15,6 @@ class JsonlWriter(Writer):
         if self.restored:
             result["restored"] = analysis.restored(**self.restoring)
         line = _encode(with_fields(result, record.fields))
-        for separator in "\x7f\x85\x9b\u2028\u2029":  # valid in JSON, but they end a line or steer a terminal
+        for separator in "\x7f\x85\x9b\u2028\u2029":  # valid in JSON, but they act as line breaks or terminal controls
             line = line.replace(separator, f"\\u{ord(separator):04x}")
         return line + "\n"

@@ -1,4 +1,4 @@
-"""KNP format, with the arguments as the <rel> tags of the Kyoto corpora."""
+"""KNP output. Arguments are <rel> tags as in the Kyoto corpora: <rel type="ガ" target="太郎" sid="1-1" id="0"/>."""
 
 import re
 from collections.abc import Iterator
@@ -15,10 +15,10 @@ from iida_cache.terminal import one_line
 
 _CASES = {Case.NOM: "ガ", Case.ACC: "ヲ", Case.DAT: "ニ"}
 _REFERENTS = {Referent.AUTHOR: "著者", Referent.READER: "読者", Referent.GENERAL: "不特定:人"}
-_TARGET = str.maketrans('"<>', "”＜＞")  # a tag has no escapes
+_TARGET = str.maketrans('"<>', "”＜＞")  # the tag syntax has no escapes
 _HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 
-# JUMAN's part of speech and its subclass, with their numbers, for the longest start of an IPADIC tag that is here.
+# Maps IPADIC tags to JUMAN's part of speech and subclass, with their ids. The longest matching prefix is used.
 _JUMAN = {
     "記号": "特殊 1 記号 5",
     "記号-句点": "特殊 1 句点 1",
@@ -80,7 +80,7 @@ class _Document:
         self._name = name
         self._predicates = {predicate.head[1]: predicate for predicate in analysis.predicates}
         nouns = {each.head[1] for predicate in analysis.predicates for each in predicate.arguments if each.head}
-        self._heads = nouns | self._predicates.keys()  # a word is known by where it ends
+        self._heads = nouns | self._predicates.keys()  # tokens are identified by their end offsets
         self.sentences = [[(chunk, self._split(chunk)) for chunk in chunks] for chunks in word_lines(analysis)]
         self._address = {
             word.end: f'sid="{name}-{number}" id="{index}"'
@@ -90,7 +90,7 @@ class _Document:
         }
 
     def _split(self, chunk: Chunk) -> list[_Phrase]:
-        """A tag points at a base phrase, so none may hold two predicates or arguments."""
+        """Split a bunsetsu into base phrases. Tags refer to these, so each holds at most one predicate or argument."""
         phrases: list[_Phrase] = [[]]
         taken = False
         for word in chunk.words:

@@ -1,4 +1,4 @@
-"""The text with its omitted arguments written back in."""
+"""Writes the text with its omitted arguments inserted: [太郎は][本を]すぐに読んだ。"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from iida_cache.restore.insertions import Choice
 
 @dataclass(frozen=True)
 class RestoredWriter(Writer):
-    """Line for line, so that the output can be laid beside the input."""
+    """Keeps the input's line breaks, so that input and output can be compared line by line."""
 
     def __post_init__(self) -> None:
         check(self.restoring)

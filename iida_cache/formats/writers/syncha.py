@@ -14,7 +14,7 @@ _CASES = {Case.NOM: "ga", Case.ACC: "o", Case.DAT: "ni"}
 
 
 class SynchaWriter(Writer):
-    """The format has no place for exophors, scores or a document's id."""
+    """Leaves out exophors, scores and document ids, which the format cannot express."""
 
     def render(self, analysis: Analysis, record: Record, number: int) -> str:
         sentences = list(word_lines(analysis))
@@ -28,7 +28,7 @@ class SynchaWriter(Writer):
 
 
 def _marks(analysis: Analysis, chunks: list[Chunk]) -> dict[int, dict[str, object]]:
-    """The attributes of each word that has any, by where it ends."""
+    """The fourth-column attributes (id, ga, o, ni, type) of each token that has any, keyed by its end offset."""
     ends = sorted({each.head[1] for predicate in analysis.predicates for each in predicate.arguments if each.head})
     ids = {end: number for number, end in enumerate(ends, 1)}
     marks: dict[int, dict[str, object]] = {end: {"id": number} for end, number in ids.items()}

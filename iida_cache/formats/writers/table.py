@@ -1,4 +1,4 @@
-"""A table to read: each sentence, and under it its predicates' arguments, the omitted ones in brackets."""
+"""A table for people to read: each sentence, then its predicates and arguments, the omitted ones in brackets."""
 
 from itertools import chain, groupby
 

@@ -1,4 +1,8 @@
-"""Sentences as running words, for the formats that give each word a line and each sentence one tree."""
+"""Prepares sentences for the KNP and SynCha writers, which need one token per line and one tree per sentence.
+
+The front end parses a parenthetical as a separate segment, and makes no tokens of blanks or emoji. Here all of them are
+put back in text order: in 太郎は（たぶん）来た, the tokens of （たぶん） join the bunsetsu 太郎は.
+"""
 
 import re
 from bisect import bisect_right
@@ -15,16 +19,16 @@ _BLANK = re.compile(r"\s")
 
 @dataclass(eq=False)
 class Chunk:
-    """A bunsetsu of the sentence proper, with any parenthetical that stands in it or after it."""
+    """A bunsetsu of the main sentence, together with any parenthetical inside it or right after it."""
 
     node: Node | None  # None in a sentence without words, such as one emoji
     head: int
     words: list[Word] = field(default_factory=list)
-    asides: set[int] = field(default_factory=set)  # where the parenthetical's own bunsetsu start
+    asides: set[int] = field(default_factory=set)  # start offsets of the parenthetical's own bunsetsu
 
 
 def word_lines(analysis: Analysis) -> Iterator[list[Chunk]]:
-    """Each sentence that is not blank. Its words cover it, and their surfaces are the user's own spelling."""
+    """Yield the bunsetsu of each non-blank sentence. Their tokens cover it and keep the input's spelling."""
     starts = [start for start, _ in analysis.sentences]
     parsed: list[list[list[Tree]]] = [[] for _ in starts]  # a very long sentence is parsed in pieces
     for trees in sentence_trees(document_of(analysis)):
@@ -56,7 +60,7 @@ def _chunks(sentence: str, origin: int, pieces: list[list[Tree]]) -> list[Chunk]
 
 
 def _gap(sentence: str, origin: int, start: int, end: int) -> Iterator[Word]:
-    """What lies between words: blanks, emoji, bullets, and the brackets of parentheticals."""
+    """Make symbol tokens of the text between tokens: blanks, emoji, bullets and the brackets of parentheticals."""
     for found in _GAP.finditer(sentence, start - origin, end - origin):
         text = found[0]
         kind = "空白" if text.isspace() else "括弧開" if text in "（(" else "括弧閉" if text in "）)" else "一般"

@@ -15,12 +15,12 @@ from iida_cache.resolvers.joint import FIXED
 
 class Cloze(Network):
     def forward(self, rows: Sequence[Array], hidden: Array) -> Tensor:
-        """Scores over the vocabulary, for each position that `hidden` marks."""
+        """Return logits, (masked positions, vocabulary), for the positions that are True in `hidden`."""
         return self.encoder.words(self.encode(rows)[self.tensor(hidden)]).float()
 
 
 class Bilinear(nn.Module):
-    """Eq. 2: each subword against the mask."""
+    """Scores each subword's hidden state against that of the mask (Eq. 2), giving (inputs, subwords)."""
 
     def __init__(self, width: int) -> None:
         super().__init__()
@@ -38,7 +38,7 @@ class Pzero(Network):
         self.bilinear = Bilinear(width)
 
     def forward(self, rows: Sequence[Array]) -> Tensor:
-        """Log probabilities over each input's positions."""
+        """Return the log probability that each subword fills the mask: (inputs, subwords)."""
         ids = self.tensor(pad(rows, self.marks.pad))
         scores = self.bilinear(self.encode(rows), (ids == self.marks.mask).int().argmax(1))
         return scores.masked_fill(ids == self.marks.pad, NEVER).log_softmax(1)
@@ -55,7 +55,10 @@ class AS(Network):
         self.labels, self.exophora = nn.Linear(width, len(Case)), nn.Linear(width, len(Case) * len(FIXED))
 
     def forward(self, inputs: Sequence[EncoderInput]) -> tuple[Tensor, Tensor]:
-        """Log probabilities for each input and case: of its positions, and of none, author, reader and general."""
+        """Return log probabilities over positions, (inputs, cases, subwords), and over FIXED, (inputs, cases, 4).
+
+        FIXED is none, author, reader and general. That second distribution applies when [CLS] is selected.
+        """
         scores, dummy = self.scores(inputs)
         allowed = np.zeros((len(inputs), 1, scores.shape[-1]), bool)
         for row, each in zip(allowed, inputs, strict=True):
@@ -70,7 +73,7 @@ class AS(Network):
 
 
 class ASPzero(AS):
-    """Argument selection as PZERO (§4.2). An input asks for one case, so only that case's row means anything."""
+    """Argument selection as PZERO (§4.2). Each input queries one case, so only that case's output row is valid."""
 
     query = True
 

@@ -1,4 +1,8 @@
-"""Pretraining data from raw text: PZERO instances (Konno et al. 2021, §3.2), and the same windows for Cloze."""
+"""Pretraining data from raw text: PZERO instances (Konno et al. 2021, §3.2), and the same windows for Cloze.
+
+PZERO masks a noun phrase that occurs more than once, and the model must select another occurrence of it. In
+太郎は本を買った。[MASK]はすぐに読んだ。 the answer is the last subword of 太郎.
+"""
 
 import re
 import unicodedata
@@ -14,30 +18,30 @@ from iida_cache.frontend import words as w
 from iida_cache.neural.passage import split_sentences
 from iida_cache.neural.vocabulary import Marks, Vocabulary, readable
 
-SENTENCES = 4
+SENTENCES = 4  # per input window
 _WORDLIKE = re.compile(r"[^\W\d_a-zA-Z]")
 
 
 @dataclass
 class RawText:
-    """A document, and each way to mask a repeated noun phrase in it."""
+    """A tokenized document and its PZERO instances, one for each repeated noun phrase that can be masked."""
 
     ids: Array
-    sentences: Array  # bounds, as in a Passage
-    masked: Array  # the sentence of each instance
-    variants: Array  # those sentences with their masks, end to end
+    sentences: Array  # sentence boundaries, as in `Passage`
+    masked: Array  # the sentence number of each instance
+    variants: Array  # the subword ids of each instance's masked sentence, concatenated
     variant_bounds: Array
-    answers: Array  # each instance's other occurrences: their last subwords, counted back from the input's end
+    answers: Array  # the last subword of each other occurrence, counted back from the end of the instance's input
     answer_bounds: Array
 
     def window(self, sentence: int, marks: Marks, length: int, last: Array | None = None) -> Array:
-        """[CLS], and the sentences up to this one, for which `last` may stand. A long input loses its beginning."""
+        """[CLS] and the window that ends at `sentence`, truncated on the left. `last` replaces that sentence."""
         start, middle, stop = self.sentences[[max(sentence + 1 - SENTENCES, 0), sentence, sentence + 1]]
         body = np.concatenate([self.ids[start:middle], self.ids[middle:stop] if last is None else last])
         return np.concatenate([[marks.cls], body[1 - length :]])
 
     def instance(self, number: int, marks: Marks, length: int) -> tuple[Array, Array]:
-        """The input, and its right positions. There are none when the mask or all of them were cut off."""
+        """Return the input ids and the correct positions, which are empty if truncation cut the mask or them all."""
         variant = self.variants[slice(*self.variant_bounds[number : number + 2])]
         ids = self.window(self.masked[number], marks, length, variant)
         right = len(ids) - self.answers[slice(*self.answer_bounds[number : number + 2])]
@@ -45,7 +49,10 @@ class RawText:
 
 
 def noun_phrases(parse: Parse) -> list[list[tuple[int, int]]]:
-    """Appendix B, for each sentence: of a bunsetsu with a noun and no verb, from its first word to its last noun."""
+    """The offsets of each sentence's noun phrases (Appendix B).
+
+    A noun phrase runs from the first word to the last noun of a bunsetsu that has a noun and no verb.
+    """
     tokens, chunks = parse.tokens, parse.chunks
     verbs = prefix_sums(tokens.has(w.VERB))
     rows = np.flatnonzero((chunks.noun >= 0) & (verbs[chunks.stop] == verbs[chunks.first]))
@@ -69,7 +76,7 @@ def raw_texts(parse: Parse, vocabulary: Vocabulary) -> Iterator[RawText]:
 def _raw_text(text: str, spans: Array, phrases: list[list[tuple[int, int]]], vocabulary: Vocabulary) -> RawText:
     ids, ends, bounds = split_sentences(vocabulary, text, spans)
     marks, masked, variants, answers = vocabulary.marks, [], [], []
-    seen: dict[str, list[tuple[int, int]]] = defaultdict(list)  # each surface form's sentences and ends
+    seen: dict[str, list[tuple[int, int]]] = defaultdict(list)  # surface form -> (sentence, end offset) pairs
     for sentence, (opening, closing) in enumerate(spans.tolist()):
         for start, end in phrases[sentence]:
             seen[text[start:end]].append((sentence, end))
@@ -77,7 +84,7 @@ def _raw_text(text: str, spans: Array, phrases: list[list[tuple[int, int]]], voc
             same = seen[text[start:end]] = [each for each in seen[text[start:end]] if each[0] > sentence - SENTENCES]
             if len(same) < 2:
                 continue
-            # The two sides are split apart, since a subword may reach across the phrase's edge.
+            # Tokenize the two sides separately, since a subword may cross the phrase's boundary.
             (left, left_ends), (right, right_ends) = map(vocabulary.split, (text[opening:start], text[end:closing]))
             variant = [*left, marks.mask, *right, marks.sep]
             own = [*(opening + each for each in left_ends), end, *(end + each for each in right_ends), closing]

@@ -28,11 +28,11 @@ import torch  # noqa: E402
 from iida_cache.neural.encoder import NEVER, precision  # noqa: E402
 from iida_cache.neural.konno2021.networks import AS, SELECTORS  # noqa: E402
 
-_TOKENS = {"cpu": 2048, "cuda": 32_768}  # to encode at once
+_TOKENS = {"cpu": 2048, "cuda": 32_768}  # subwords per forward pass
 
 
 class Question(NamedTuple):
-    """One input, and the cases and the rows of a layout that it answers for."""
+    """One encoder input, with the cases and the `OptionLayout` rows that it scores."""
 
     input: EncoderInput
     cases: list[int]
@@ -41,6 +41,8 @@ class Question(NamedTuple):
 
 @dataclass(eq=False)
 class Selection:
+    """Fills slots with an AS or AS-PZERO network, which encodes the context anew for each predicate."""
+
     network: AS
     context: Context
     length: int
@@ -60,7 +62,7 @@ class Selection:
         return Choices(options.filler[chosen], pooled[chosen, cases] * (options.filler[chosen] != NONE), guesses)
 
     def ranker(self, options: Options) -> Array:
-        """Log probabilities: (options, cases). Those of none and the exophors share the dummy token's."""
+        """Return log probabilities, (options, cases). None and the exophors divide the probability of [CLS]."""
         return self.answer([*self.questions(options)], len(options.filler))
 
     def questions(self, options: Options) -> Iterator[Question]:
@@ -70,7 +72,7 @@ class Selection:
                 yield from self.ask(passage, slots, row, rows.start)
 
     def ask(self, passage: Passage, slots: Slots, row: int, origin: int = 0) -> list[Question]:
-        """For one predicate. AS reads the text once, and AS-PZERO once for each case."""
+        """Build the inputs for one predicate: a single one for AS, and one per case for AS-PZERO."""
         marks, query, cases = self.network.marks, self.network.query, list(range(len(Case)))
         start, stop = prefix_sums(slots.counts)[row : row + 2].tolist()
         rows = slice(origin + start + len(FIXED) * row, origin + stop + len(FIXED) * (row + 1))
@@ -103,7 +105,10 @@ class Selection:
 
 
 def choose(probability: Array, layout: OptionLayout, context: Context) -> Array:
-    """The paper's decision, as rows: the likeliest token, and if that is the dummy, the likeliest kind of exophor."""
+    """Apply the paper's decision rule, and return the chosen option rows, (predicates, cases).
+
+    The most probable token wins. If that is the dummy, the most probable of none and the exophors is chosen.
+    """
     fixed = probability[layout.fixed_rows].reshape(-1, len(FIXED), len(Case))
     # One sentence alone cannot tell an exophor from an antecedent further back, so there the dummy means none.
     kind = fixed.argmax(1) * (context is not Context.SENTENCE)

@@ -1,1 +1,1 @@
-"""The shipped neural model. It encodes each stretch of text once, and scores all of its slots from those states."""
+"""The shipped neural model. It encodes each window of text once, and scores all slots from those hidden states."""

@@ -1,4 +1,4 @@
-"""The one-pass model's network. It reads the front end's attributes beside the subwords."""
+"""The one-pass model's network in torch. It embeds the front end's attributes as well as the subwords."""
 
 import torch
 from torch import Tensor, nn
@@ -14,12 +14,12 @@ from iida_cache.neural.pretrained import Pretrained
 from iida_cache.neural.vocabulary import Vocabulary
 from iida_cache.resolvers.joint import FIXED
 
-_ATTRIBUTE, _HIDDEN, _PAIR, _KEY = 48, 256, 128, 48  # widths
-_NEAR = 12  # bunsetsu; further ones share a bias
+_ATTRIBUTE, _HIDDEN, _PAIR, _KEY = 48, 256, 128, 48  # layer widths
+_NEAR = 12  # distances beyond this many bunsetsu share one bias
 
 
 class Bag(nn.Module):
-    """The sum of some attributes' embeddings, brought to a width."""
+    """An embedding bag: sums the embeddings of attribute ids and projects them, (..., attributes) to (..., width)."""
 
     def __init__(self, width: int, scale: float = 1.0) -> None:
         super().__init__()
@@ -32,7 +32,7 @@ class Bag(nn.Module):
 
 
 class PhraseLayer(nn.Module):
-    """A bunsetsu or a predicate, from the states of its head and of its end, and from its attributes."""
+    """Represents a bunsetsu or predicate by its attributes and the hidden states at its head word and its end."""
 
     def __init__(self, width: int) -> None:
         super().__init__()
@@ -44,6 +44,12 @@ class PhraseLayer(nn.Module):
 
 
 class Head(nn.Module):
+    """Scores the options. It returns logits of the fixed answers, (predicates, 4 * cases), and of the pairs.
+
+    The pairs' logits are (pairs, cases). `phrases` and `predicates` are hidden states, (n, 2, width), which
+    `pair_phrase` and `pair_predicate` index. The attribute inputs are (n, attributes).
+    """
+
     def __init__(self, width: int) -> None:
         super().__init__()
         self.phrase, self.predicate, self.pair = PhraseLayer(width), PhraseLayer(width), Bag(_PAIR)
@@ -70,7 +76,7 @@ class Head(nn.Module):
 
 
 class Links(nn.Module):
-    """The side tasks: for each bunsetsu and relation, a score for every other bunsetsu. Used in training only."""
+    """The head of the auxiliary tasks, used only in training. It scores links from one bunsetsu to another."""
 
     def __init__(self, width: int) -> None:
         super().__init__()
@@ -78,7 +84,7 @@ class Links(nn.Module):
         self.distance = nn.Parameter(torch.zeros(RELATIONS, 2 * _NEAR + 1))
 
     def forward(self, phrases: Tensor, source: Tensor, relation: Tensor) -> Tensor:
-        """(questions, bunsetsu), for some sources, each with a relation."""
+        """Score every bunsetsu as the target of each (source, relation) query: (queries, bunsetsu)."""
         queries, keys = self.both(self.norm(phrases).flatten(1)).view(len(phrases), 2, RELATIONS, _KEY).unbind(1)
         asked = torch.zeros_like(keys[source])
         asked[torch.arange(len(source)), relation] = queries[source, relation]
@@ -92,7 +98,7 @@ class OnePassNetwork(Network):
         self.words, self.head, self.links = Bag(width, 0.1), Head(width), Links(width)
 
     def forward(self, ids: Tensor, attributes: Tensor) -> Tensor:
-        """The states of one window."""
+        """Encode one window, giving hidden states of shape (subwords, width)."""
         return self.encoder(ids[None], None, self.words(attributes)[None])[0]
 
     @property

@@ -1,4 +1,4 @@
-"""The one-pass network in ONNX, which needs no torch."""
+"""Runs the one-pass network with ONNX Runtime, which needs no torch."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,7 +22,7 @@ class OnnxRuntime:
     graphs: dict[str, bytes]
 
     def __post_init__(self) -> None:
-        require("onnx")  # here, so that a cluster's worker checks too
+        require("onnx")  # checked here, so that cluster workers check too
 
     def states(self, ids: Array, attributes: Array) -> Array:
         return self._sessions[ENCODER].run(None, {"ids": ids, "attributes": attributes})[0]

@@ -1,6 +1,7 @@
-"""The one-pass model as a resolver: each window is encoded once, and every slot is scored from its states.
+"""The one-pass model as a resolver: each window is encoded once, and every slot is scored from the hidden states.
 
-A cached candidate from beyond the window brings along the states that it had in its own.
+For 太郎は本を買った。すぐに読んだ。 one encoder pass serves all three cases of both 買った and 読んだ. A cached
+candidate outside the predicate's window is represented by the hidden states from its own window.
 """
 
 from dataclasses import dataclass
@@ -34,22 +35,25 @@ HEAD_INPUTS = (
 
 
 class Runtime(Protocol):
-    """A network in torch or in ONNX."""
+    """The interface that the torch and ONNX versions of the network share."""
 
     @property
     def vocabulary(self) -> Vocabulary: ...
 
     def states(self, ids: Array, attributes: Array) -> Array:
-        """Of one window."""
+        """Encode one window: ids (subwords,) and attributes (subwords, attributes) give (subwords, width)."""
 
     def rank(self, inputs: dict[str, Array]) -> tuple[Array, Array]:
-        """From HEAD_INPUTS, the scores of the fixed answers and of the pairs."""
+        """Return the logits of the fixed answers and of the pairs. `inputs` has the keys HEAD_INPUTS."""
 
     def pieces(self) -> dict[str, Part]: ...
 
 
 def head_inputs(passage: Passage, slots: Slots, phrases: Array) -> dict[str, Array]:
-    """For these bunsetsu, which are sorted and include the candidates. In place of states it has their subwords."""
+    """Build the head's inputs for the bunsetsu `phrases`, which must be sorted and include every candidate.
+
+    The entries "phrases" and "predicates" are subword indices, (n, 2), which the caller replaces with hidden states.
+    """
     values = (
         passage.phrases[phrases, 1:],
         passage.phrase_attributes[phrases],
@@ -80,7 +84,7 @@ class OnePass:
         return self.linear.reviewed(*found, guesses) if self.linear else Choices(*decode(*found), guesses)
 
     def ranker(self, options: Options) -> Array:
-        """Scores for a softmax: (options, cases)."""
+        """Return logits, (options, cases), mixed with the linear model's if there is one."""
         found = [
             self.rank(slots, *options.pairs.pred.latest(self._encoded, document))
             for document, slots, _ in self._builder.slots(options)
@@ -93,7 +97,10 @@ class OnePass:
         return passage, self.encode(passage)
 
     def encode(self, passage: Passage) -> Array:
-        """A window at a time: int8 scales a whole input at once, so batches would make documents affect each other."""
+        """Return the passage's hidden states, (subwords, width).
+
+        Windows are not batched: int8 quantisation uses one scale per input, so documents would affect each other.
+        """
         marks, found = self.runtime.vocabulary.marks, []
         for window in windows(passage, self.length):
             states = self.runtime.states(window.ids(passage, marks), window.attributes(passage).astype(np.int64))

@@ -1,6 +1,6 @@
-"""The relations between bunsetsu that the one-pass model also learns to predict, in training only."""
+"""The auxiliary tasks of the one-pass model: relations between bunsetsu that it predicts only during training."""
 
 from iida_cache.arguments import Case
 
-# After these two come the cases, for the arguments of nouns.
+# Relation ids. After dependency and coreference comes one per case, for the arguments of nouns. RELATIONS counts them.
 DEPENDENCY, COREFERENCE, RELATIONS = 0, 1, 2 + len(Case)

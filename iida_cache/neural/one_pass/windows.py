@@ -1,4 +1,4 @@
-"""How the one-pass model cuts a passage, so that each subword is encoded once with some context before it."""
+"""Splits a passage into overlapping encoder windows, so that each subword is encoded with some left context."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from iida_cache.neural.vocabulary import Marks
 
 
 class Window(NamedTuple):
-    """The subwords from `start` to `stop` are read, and those from `own` on take their states from here."""
+    """The encoder reads subwords `start` to `stop`. Those before `own` are only context; their states are dropped."""
 
     start: int
     own: int
@@ -24,7 +24,7 @@ class Window(NamedTuple):
 
 
 def windows(passage: Passage, length: int) -> list[Window]:
-    """Whole sentences where they fit. Each window repeats the sentence before it, up to a quarter of its length."""
+    """Cut at sentence ends where possible. A window's context is the previous sentence, up to `length` / 4 subwords."""
     bounds, found, own = passage.sentences, [], 0
     while own < bounds[-1]:
         start = max(int(bounds[max(int(bounds.searchsorted(own)) - 1, 0)]), own - length // 4)

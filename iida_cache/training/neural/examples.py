@@ -1,4 +1,4 @@
-"""Passages with their right answers: from annotation, or from a teacher."""
+"""Training examples: passages labelled from gold annotation or by a teacher model."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -21,18 +21,18 @@ from iida_cache.resolvers.ranking import OptionLayout, Options
 
 OptionScorer = Callable[[Options], Array]
 _DOCUMENTS = 50
-_CERTAIN = 30  # log odds
+_CERTAIN = 30  # the logit bonus that gives a known answer nearly all of the probability
 
 
 @dataclass
 class Labels:
-    """All but `type` and `links` have a row for each option, and most have a column for each case."""
+    """The targets for one document's slots. Options are ordered as in `Slots.layout`."""
 
-    right: Array  # 1 for each right option; from a teacher, its probability
-    type: Array  # (predicates, cases), as in an Overlay
-    place: Array  # the ArgumentType that the option would be
-    linear: Array  # the linear model's scores, on dev only
-    links: Array  # for the side tasks: a bunsetsu, a relation and another bunsetsu
+    right: Array  # (options, cases): 1 for each correct option, or the teacher's probability
+    type: Array  # (predicates, cases), as in `AlignedGold.type`
+    place: Array  # (options,): the ArgumentType that the option would have if it were chosen
+    linear: Array  # (options, cases): the linear model's scores, on dev only
+    links: Array  # (links, 3): source bunsetsu, relation and target bunsetsu, for the auxiliary tasks
 
 
 @dataclass
@@ -45,7 +45,7 @@ class Example:
 def annotated(
     aligned: DescribedGold, reader: PassageBuilder, policy: CachePolicy, linear: OptionScorer | None = None
 ) -> Iterator[Example]:
-    """One for each document that has a predicate. A policy that needs answers is given the gold ones."""
+    """Yield an example for each document with a predicate. A cache policy that needs answers gets the gold ones."""
     links = _links(aligned)
     for options in all_options(aligned.pred, policy, aligned.antecedents):
         right = aligned.accepts(options.predicate, options.filler).astype(np.float16)
@@ -66,7 +66,7 @@ def taught(
     teachers: Sequence[OptionScorer],
     known: DescribedGold | None = None,
 ) -> Iterator[Example]:
-    """Raw text, with the mean of the teachers' distributions. A slot's `known` answers take all of it."""
+    """Label raw text with the mean of the teachers' distributions. `known` answers override it in their slots."""
     for options in all_options(pred, policy, None):
         probability = np.mean([softmax(teacher(options), options.sizes) for teacher in teachers], 0)
         if known:
@@ -84,9 +84,10 @@ def layout_of(examples: Sequence[Example]) -> OptionLayout:
 
 
 def zero_f1(examples: Sequence[Example], chosen: Array, *, intra: bool = False) -> float:
-    """Of an option for each slot, the examples' options being counted end to end. With `intra`, of those zeros alone.
+    """Compute the F1 of zero arguments, in percent. With `intra`, only intra-sentential zeros count.
 
-    It is near to `evaluate`'s, but knows only the predicates and links that the front end found.
+    `chosen` is (predicates, cases), and indexes the concatenated options of the examples. The result approximates that
+    of `evaluate`, but covers only the predicates and dependencies that the front end found.
     """
     right, types, place = (
         np.concatenate([getattr(e.labels, name) for e in examples]) for name in ("right", "type", "place")
@@ -99,7 +100,7 @@ def zero_f1(examples: Sequence[Example], chosen: Array, *, intra: bool = False) 
 
 
 def all_options(pred: PredicateAttributes, policy: CachePolicy, answers: Answers | None) -> Iterator[Options]:
-    """The batch's options, in blocks of whole documents."""
+    """Yield the options of a parsed batch, a few whole documents at a time."""
     cached = [each for group in Walk(policy, pred, answers) for each in group.cached]
     bounds = pred.tokens.document_sentences.tolist()
     for first, stop in pairwise([*bounds[:-1:_DOCUMENTS], bounds[-1]]):
@@ -108,7 +109,7 @@ def all_options(pred: PredicateAttributes, policy: CachePolicy, answers: Answers
 
 
 def _links(aligned: DescribedGold) -> dict[int, set[tuple[int, int, int]]]:
-    """By document. Coreference is known among the mentions that fill one slot."""
+    """Collect the auxiliary tasks' links by document. Mentions count as coreferent when they fill the same slot."""
     parse, alignment = aligned.parse, Alignment(aligned.parse.tokens, aligned.golds)
     owner = parse.tokens.document[parse.chunks.first].tolist()
     found = [(row, DEPENDENCY, head) for row, head in enumerate(alignment.heads(parse.chunks).tolist()) if head >= 0]

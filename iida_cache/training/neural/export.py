@@ -1,4 +1,4 @@
-"""From a one-pass checkpoint to a small model in ONNX."""
+"""Exports a one-pass checkpoint to ONNX, with int8 weights by default."""
 
 import logging
 import warnings
@@ -23,7 +23,7 @@ from iida_cache.training.material import described
 
 
 def exported(model: Model, dev: Sequence[Gold] = (), *, int8: bool = True) -> Model:
-    """With `dev`, its scores are calibrated and its thresholds tuned."""
+    """Return the model in ONNX. With `dev`, also calibrate its scores and tune its thresholds."""
     slots = model.slots
     if not isinstance(slots, OnePass) or not isinstance(network := slots.runtime, OnePassNetwork):
         raise UsageError("only a checkpoint of `iida-cache neural finetune --model one-pass` can be exported")
@@ -36,7 +36,7 @@ def exported(model: Model, dev: Sequence[Gold] = (), *, int8: bool = True) -> Mo
 
     states = torch.zeros(5, 2, network.encoder.width)
     head = (states, indices(5, 3), states, indices(5, 3), indices(7), indices(7), indices(7, 3))
-    # The head stays in floats: it sees a whole document at once, and int8 would scale each slot by all the others.
+    # The head's matrices stay in float: it sees a whole document, so int8 scaling would make slots affect each other.
     graphs = {
         ENCODER: _graph(network, {"ids": indices(9), "attributes": indices(9, 3)}, ["MatMul", "Gather"] * int8),
         HEAD: _graph(network.head, dict(zip(HEAD_INPUTS, head, strict=True)), ["Gather"] * int8),
@@ -50,7 +50,7 @@ def exported(model: Model, dev: Sequence[Gold] = (), *, int8: bool = True) -> Mo
 
 
 def _graph(module: torch.nn.Module, inputs: dict[str, torch.Tensor], quantised: list[str]) -> bytes:
-    """The operators in `quantised` get int8 weights."""
+    """Export a module as an ONNX graph. The operators in `quantised` get int8 weights."""
     quiet_onnxruntime()
     from onnxruntime.quantization import QuantType, quantize_dynamic
 
@@ -63,7 +63,7 @@ def _graph(module: torch.nn.Module, inputs: dict[str, torch.Tensor], quantised: 
         path = Path(folder, "graph.onnx")
         torch.onnx.export(module, (*inputs.values(),), path, input_names=[*inputs], dynamic_axes=axes, dynamo=False)
         if quantised:
-            logging.disable(logging.WARNING)  # it recommends steps that do nothing for a transformer
+            logging.disable(logging.WARNING)  # the quantiser recommends preprocessing that does not help a transformer
             try:
                 # 7 bits, since the sums of full int8 overflow on processors without VNNI.
                 quantize_dynamic(

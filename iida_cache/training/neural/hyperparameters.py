@@ -11,17 +11,17 @@ PRETRAINING, FINETUNING = ("pzero", "cloze"), ("as", "as-pzero", "one-pass")
 @dataclass(frozen=True)
 class Hyperparameters:
     updates: int
-    batch: int  # instances in an update: masked texts, AS-PZERO's slots, or else predicates
-    rate: float  # the encoder's greatest learning rate
-    head_rate: float = 1e-3  # that of heads which begin at random
-    warmup: float = 0.1  # the share of the updates
+    batch: int  # instances per update: masked texts in pretraining, slots for AS-PZERO, otherwise predicates
+    rate: float  # the encoder's peak learning rate
+    head_rate: float = 1e-3  # the peak learning rate of randomly initialised heads
+    warmup: float = 0.1  # as a fraction of the updates
     decay: str = "linear"  # or inverse-sqrt
     dropout: float = 0.1
-    length: int = 512  # subwords in an input
-    tokens: int = 16_384  # in one forward pass; a larger batch accumulates gradients
-    checks: int = 10  # how often in a run dev is scored
-    patience: int = 4  # checks without a better score, before it stops
-    taught: float = 0.8  # one-pass: the share of the text that comes from a teacher, if the data has one
+    length: int = 512  # the maximum number of subwords in an input
+    tokens: int = 16_384  # subwords per forward pass; a larger batch uses gradient accumulation
+    checks: int = 10  # the number of evaluations on dev in a run
+    patience: int = 4  # stop early after this many evaluations without improvement
+    taught: float = 0.8  # one-pass only: the fraction of the training text that a teacher labelled, if there is any
     seed: int = 0
 
     def __post_init__(self) -> None:
@@ -35,7 +35,7 @@ class Hyperparameters:
             raise UsageError(f"length must be 16 or more, not {self.length}")
 
     def schedule(self, update: int) -> float:
-        """The share of the greatest rate, for updates counted from 1."""
+        """The learning rate as a fraction of its peak. Updates are counted from 1."""
         warmup = max(round(self.warmup * self.updates), 1)
         if update <= warmup:
             return update / warmup
@@ -53,7 +53,7 @@ def _paper(updates: int, batch: int, rate: float, **settings: Any) -> Hyperparam
 # On a CPU, dropout costs up to a third of the time, and a short run sees an example too seldom to need it.
 _CPU: dict[str, Any] = {"dropout": 0.0, "tokens": 2048, "checks": 2}
 PRESETS = {
-    # Table 7. AS-PZERO's rate is the best of Table 9.
+    # Table 7 of Konno et al. 2021. AS-PZERO's rate is the best one in their Table 9.
     "paper": {
         "pzero": _paper(30_000, 2048, 2e-5, warmup=1 / 6, decay="inverse-sqrt", patience=10),
         "cloze": _paper(30_000, 2048, 1e-4, warmup=1 / 6, decay="inverse-sqrt", patience=10),
@@ -81,7 +81,7 @@ PRESETS = {
 
 
 def preset(name: str, objective: str, **changes: Any) -> Hyperparameters:
-    """`changes` that are None leave the preset's value."""
+    """Return a preset with `changes` applied. Changes that are None are ignored."""
     if objective not in PRESETS.get(name, ()):
         known = " or ".join(each for each in PRESETS if objective in PRESETS[each])
         raise UsageError(f"there is no preset {name!r} for {objective}; choose {known}")

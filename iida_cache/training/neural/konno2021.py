@@ -1,4 +1,4 @@
-"""The four objectives of Konno et al. 2021."""
+"""The training objectives of Konno et al. 2021: PZERO and Cloze for pretraining, AS and AS-PZERO for fine-tuning."""
 
 from collections.abc import Sequence
 
@@ -17,21 +17,21 @@ from iida_cache.resolvers.joint import FIXED
 from iida_cache.training.neural.examples import Example, layout_of, zero_f1
 from iida_cache.training.neural.loop import Task
 
-_TOKENS = 4096  # to score at once
-_HIDDEN = 0.15  # the share of subwords that Cloze asks for
+_TOKENS = 4096  # subwords per forward pass in evaluation
+_HIDDEN = 0.15  # the fraction of subwords that Cloze predicts
 
 
 def divergence(log_probability: Tensor, right: Tensor) -> Tensor:
-    """KL from the distribution that is uniform over the right positions, summed. A row with none adds nothing."""
+    """The summed KL divergence from a uniform distribution over the correct positions. Rows without any add 0."""
     target = right / right.sum(-1, keepdim=True).clamp(min=1)
     return (torch.xlogy(target, target) - target * log_probability).sum()
 
 
 class Pretraining(Task):
-    """Scored by how often its best guess is right."""
+    """A pretraining task, evaluated by accuracy."""
 
     def judge(self, rows: Array, rng: np.random.Generator) -> tuple[Tensor, Tensor]:
-        """The loss, and whether each guess is right."""
+        """Return the loss, and whether each prediction is correct."""
         raise NotImplementedError
 
     def loss(self, rows: Array, rng: np.random.Generator) -> Tensor:
@@ -72,7 +72,7 @@ class ClozeTask(Pretraining):
         self.sizes = np.ones(len(self.lengths), int)
 
     def judge(self, rows: Array, rng: np.random.Generator) -> tuple[Tensor, Tensor]:
-        """BERT's rule: of the subwords asked for, 80% become masks, 10% become other words, and 10% stay."""
+        """Mask as BERT does: of the subwords to predict, 80% become [MASK], 10% another subword, and 10% stay."""
         network, marks = self.network, self.network.marks
         ids = pad([text.window(s, marks, self.length) for text, s in (self.windows[row] for row in rows)], marks.pad)
         words = ~np.isin(ids, [marks.cls, marks.sep, marks.pad])
@@ -85,7 +85,7 @@ class ClozeTask(Pretraining):
 
 
 class SelectionTask(Task):
-    """AS or AS-PZERO. Scored by zero F1."""
+    """Fine-tunes AS or AS-PZERO. It is evaluated by the F1 of zero arguments."""
 
     def __init__(self, selection: Selection, examples: Sequence[Example]) -> None:
         self.selection, self.network, self.examples = selection, selection.network, examples
@@ -125,7 +125,7 @@ class SelectionTask(Task):
 
 
 def _mark(question: Question, labels: Array, right: Array, referents: Array) -> None:
-    """Every mention in the input is right. Failing that the dummy is, and then the exophora head has its answer."""
+    """Fill in the targets: every gold mention in the input or, if there is none, the dummy and an exophora class."""
     choices = question.input.choices
     for case in question.cases:
         fixed, mentions = labels[: len(FIXED), case], choices[labels[len(FIXED) :, case] & (choices > 0)]

@@ -23,52 +23,52 @@ from iida_cache.training.neural.hyperparameters import Hyperparameters
 
 STATE_FORMAT = 1
 _SAVE_SECONDS = 120
-_POOL = 40  # updates whose examples are sorted by length together, so that little of a batch is padding
+_POOL = 40  # examples for this many updates are sorted by length together, to reduce padding
 
 
 class Task:
-    """A network, and examples for it."""
+    """A training objective: a network, its examples, a loss and an evaluation score."""
 
     network: Network
-    lengths: Array  # the subwords of each example
-    sizes: Array  # the instances in each
+    lengths: Array  # (examples,): the number of subwords in each
+    sizes: Array  # (examples,): the number of training instances in each
 
     def rows(self, epoch: int) -> Array:
         return np.arange(len(self.lengths))
 
     def loss(self, rows: Array, rng: np.random.Generator) -> torch.Tensor:
-        """Summed over the instances of these examples."""
+        """The loss, summed over the instances of these examples."""
         raise NotImplementedError
 
     def score(self) -> float:
-        """In percent, on all the examples."""
+        """The evaluation score on all the examples, in percent."""
         raise NotImplementedError
 
 
 @dataclass
 class TrainingProgress:
     update: int = 0
-    best: float = -1.0  # on dev
+    best: float = -1.0  # the best dev score so far
     best_update: int = 0
-    waited: int = 0  # checks since
+    waited: int = 0  # evaluations since the best one
     finished: bool = False
 
 
 @dataclass
 class TrainingLoop:
-    """Every random choice follows from the seed and the update's number, so a stopped run resumes exactly."""
+    """Trains with AdamW and early stopping. Randomness depends only on the seed and update, so resuming is exact."""
 
     train: Task
     dev: Task
     recipe: Hyperparameters
-    state: Path  # where an unfinished run is kept
-    run: dict[str, Any] = field(default_factory=dict)  # what tells this run from another, as JSON
+    state: Path  # the file from which an unfinished run resumes
+    run: dict[str, Any] = field(default_factory=dict)  # identifies the run; must match on resuming, and fit in JSON
     report: Callable[[str], object] = lambda line: None
     progress: TrainingProgress = field(default_factory=TrainingProgress)
 
     def __post_init__(self) -> None:
         self.network = self.train.network
-        # A head that was pretrained keeps to the encoder's rate, or the first updates would undo it.
+        # A pretrained head uses the encoder's learning rate; the higher head rate would undo its pretraining.
         groups = [
             {"params": [p for name, p in self.network.named_parameters() if (name in self.network.fresh) == fresh]}
             for fresh in (False, True)
@@ -77,7 +77,7 @@ class TrainingLoop:
         self._best: dict[str, torch.Tensor] = {}
 
     def __call__(self, minutes: float | None = None) -> TrainingProgress:
-        """Train to the end, or for so long. The network is left with the weights that were best on dev."""
+        """Train until finished or for `minutes`. The network is left with the weights that were best on dev."""
         if self.state.exists():
             self._resume()
         recipe, progress, losses = self.recipe, self.progress, []
@@ -133,7 +133,7 @@ class TrainingLoop:
     def _check(self, loss: float) -> None:
         progress = self.progress
         self.network.eval()
-        # No loss has yet shown what the last update did.
+        # The last update may have diverged, and no loss has been computed since, so check the encoder's output.
         watch = self.network.encoder.register_forward_hook(lambda _, inputs, states: self._check_finite(states))
         with watch, torch.no_grad(), precision(self.network.device):
             score = self.dev.score()
@@ -177,7 +177,7 @@ class TrainingLoop:
 
 
 def shuffled_batches(rows: Array, lengths: Array, sizes: Array, batch: int, rng: np.random.Generator) -> list[Array]:
-    """These rows, shuffled into updates of about `batch` instances. `sizes` has the instances in each row."""
+    """Shuffle rows into batches of about `batch` instances, of similar lengths. Row i has `sizes[i]` instances."""
     updates = []
     rows = rng.permutation(rows)
     for part in slices_by_size(sizes[rows], batch * _POOL):

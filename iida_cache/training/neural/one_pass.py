@@ -1,4 +1,4 @@
-"""The one-pass model's objective: all slots of a document at once, and the side tasks."""
+"""The one-pass model's training objective: all slots of a document at once, plus the auxiliary tasks."""
 
 from collections.abc import Sequence
 from itertools import product
@@ -19,15 +19,19 @@ from iida_cache.resolvers.ranking import OptionLayout
 from iida_cache.training.neural.examples import Example, layout_of, zero_f1
 from iida_cache.training.neural.loop import Task
 
-LEAST = 0.3  # F1 peaks where the least score is about half of it
-_SIDE = 0.5  # the weight of a side task's question, against a slot's
-_MASKED = 0.08  # the share of subwords that training hides
-_DROPPED = 0.3  # the share of attributes: the encoder should not lean on them, since the linear model has them too
+LEAST = 0.3  # the score threshold; F1 peaks at a threshold of about half the F1
+_SIDE = 0.5  # the loss weight of an auxiliary query, relative to a slot
+_MASKED = 0.08  # the fraction of subwords masked in training
+_DROPPED = 0.3  # attribute dropout: the network should not rely on attributes, which the linear model has too
 _TOKENS = 2048
 
 
 class OnePassTask(Task):
-    """Scored by the network's own zero F1."""
+    """Trains the one-pass network. It is evaluated by its own F1 on zero arguments, without the linear model.
+
+    An annotated slot's loss is the negative log of the total probability of its correct options. A slot that a teacher
+    labelled uses the KL divergence from the teacher's distribution.
+    """
 
     network: OnePassNetwork
 
@@ -47,7 +51,7 @@ class OnePassTask(Task):
         self._taught = round(wanted / self.lengths[len(annotated) :].mean()) if taught else 0
 
     def rows(self, epoch: int) -> Array:
-        """Every annotated document, and the next of those that a teacher labelled."""
+        """The examples of an epoch: every annotated document, and the next portion of the teacher-labelled ones."""
         order = np.random.default_rng(0).permutation(np.arange(self._annotated, len(self.examples)))
         taught = order.take(epoch * self._taught + np.arange(self._taught), mode="wrap")
         return np.concatenate([np.arange(self._annotated), taught])
@@ -55,7 +59,7 @@ class OnePassTask(Task):
     def loss(self, rows: Array, rng: np.random.Generator) -> Tensor:
         examples, tensor = [self.examples[row] for row in rows], self.network.tensor
         scores, layout, phrases = self._forward(examples, rng)
-        # A table with a row for each predicate, so that each slot's softmax is along one axis.
+        # Pad to (predicates, options, cases), so that each slot's softmax is along one axis.
         cells = pad(np.split(np.arange(len(scores)), prefix_sums(layout.sizes)[1:-1]), -1)
         log_probability = scores[tensor(cells)].masked_fill(tensor(cells < 0)[..., None], NEVER).log_softmax(1)
         labels = np.concatenate([each.labels.right for each in examples]).astype(np.float32)
@@ -82,7 +86,10 @@ class OnePassTask(Task):
     def _forward(
         self, examples: Sequence[Example], rng: np.random.Generator | None
     ) -> tuple[Tensor, OptionLayout, Tensor]:
-        """The options' scores, their layout, and the states of every bunsetsu. With `rng`, inputs are thinned out."""
+        """Return the logits, (options, cases), their layout, and the bunsetsu states, (bunsetsu, 2, width).
+
+        With `rng`, subwords are masked and attributes are dropped at random.
+        """
         network, marks = self.network, self.network.marks
 
         def thinned(values: Array, share: float, blank: int = 0) -> Array:
@@ -120,11 +127,11 @@ class OnePassTask(Task):
     def score(self) -> float:
         examples, scores, layout = self._all()
         probability = softmax(scores, layout.sizes)
-        probability[layout.fixed_rows[:: len(FIXED)]] = LEAST  # none wins unless another option is likelier than this
+        probability[layout.fixed_rows[:: len(FIXED)]] = LEAST  # "none" wins unless another option is more probable
         return zero_f1(examples, argmax(probability, layout.sizes))
 
     def mix(self) -> tuple[float, float]:
-        """The weights of the network's scores and the linear model's under which the right answers are likeliest."""
+        """Grid-search the weights of the network's and the linear model's logits for the highest likelihood."""
         examples, neural, layout = self._all()
         right, linear = (np.concatenate([getattr(e.labels, name) for e in examples]) for name in ("right", "linear"))
         if not len(linear):

@@ -1,4 +1,4 @@
-"""From corpora and raw text to prepared data. This is the only step of training that runs the front end."""
+"""Turns corpora and raw text into prepared data. This is the only step of training that runs the front end."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -27,21 +27,21 @@ from iida_cache.training.material import described
 from iida_cache.training.neural.examples import OptionScorer, annotated, taught
 from iida_cache.training.neural.prepared import Prepared, pretrained_of
 
-_EXCERPT = 300  # characters of raw text for a teacher to label at once: many short texts teach more than one long
+_EXCERPT = 300  # characters per excerpt for a teacher to label; many short texts teach more than one long text
 
 
 @dataclass
 class Preparer:
-    encoder: str  # a Hugging Face name or folder, or a folder of ours whose encoder is taken as it is
+    encoder: str  # a Hugging Face name or folder, or one of our folders, whose encoder is used unchanged
     base: Model
     cache: str = "all"
     layers: int | None = None
     teachers: Sequence[Model] = ()
-    characters: int | None = None  # of each raw corpus
+    characters: int | None = None  # the most to take from each raw corpus
     folds: int = 1
     files: FeatureFiles = field(default_factory=FeatureFiles)
     seed: int = 0
-    cut: bool = True  # the vocabulary
+    cut: bool = True  # whether to prune the vocabulary
     report: Callable[[str], object] = lambda stage: None
 
     def __call__(self, train: Sequence[Gold], dev: Sequence[Gold], raw: Sequence[Path] = ()) -> Prepared:
@@ -89,7 +89,7 @@ class Preparer:
         return pretrained_of(Path(self.encoder))
 
     def _parsed(self, golds: Sequence[Gold]) -> Iterator[DescribedGold]:
-        """With several folds, each by a front end that has not seen it, so that the parses have their usual flaws."""
+        """Parse each fold with a front end trained on the others, if any, so that the parses have realistic errors."""
         fold = folds([gold.id for gold in golds], self.folds, self.seed)
         for number in sorted({*fold}):
             own, rest = ([g for g, f in zip(golds, fold, strict=True) if (f == number) == side] for side in (1, 0))
@@ -97,7 +97,7 @@ class Preparer:
             yield described(own, frontend, self.base.knowledge)
 
     def _deleted(self, texts: Sequence[str]) -> Iterator[DescribedGold]:
-        """Zeros made by deletion: text as written has too few omitted objects to learn them from."""
+        """Make artificial zeros by deleting arguments, since natural text has too few omitted objects to learn from."""
         golds = deletions(texts, self.base, np.random.default_rng(self.seed))
         for batch in batches(golds, lambda gold: len(gold.text)):
             yield described(batch, self.base.frontend, self.base.knowledge)

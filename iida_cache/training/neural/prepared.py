@@ -1,4 +1,4 @@
-"""A folder of prepared data: all that training needs, so that it runs without MeCab or a network."""
+"""A folder of prepared data. It holds everything that training needs, so training runs without MeCab or internet."""
 
 import json
 import zlib
@@ -28,7 +28,7 @@ _T = TypeVar("_T")
 @dataclass
 class Prepared:
     about: dict[str, Any]  # what a checkpoint's model.json will say; `cache` is the policy that gave the candidates
-    base: dict[str, Part]  # of the linear model, whose front end and caches a checkpoint keeps
+    base: dict[str, Part]  # the parts of the linear model, whose front end and caches a checkpoint keeps
     pretrained: Pretrained
     features: list[str]  # the attributes that the passages carry
     train: list[Example]
@@ -38,7 +38,7 @@ class Prepared:
 
     @cached_property
     def fingerprint(self) -> int:
-        """Tells whether a stopped run was on this data."""
+        """A checksum of the data, to verify that a run resumes on the data that it started with."""
         checksum = zlib.crc32(json.dumps([self.about, self.features]).encode())
         for name in _SETS:
             for array in _pack(getattr(self, name)).arrays.values():
@@ -67,7 +67,7 @@ class Prepared:
 
 
 def check_output(folder: Path, kind: str) -> None:
-    """A folder gives way only to another of its kind, so a slip of -o for --start costs no pretraining."""
+    """Refuse to replace a folder of another kind, so that typing -o for --start cannot destroy pretrained weights."""
     check_writable(folder)
     if (old := manifest_of(folder).get("kind", kind)) != kind:
         held = "prepared data" if old == KIND else f"a model of another kind, {old}"
@@ -75,7 +75,7 @@ def check_output(folder: Path, kind: str) -> None:
 
 
 def pretrained_of(folder: Path) -> Pretrained:
-    """The weights in a checkpoint, or those that prepared data starts from."""
+    """Load the weights of a checkpoint, or the initial weights in a folder of prepared data."""
     if not (folder / "model.json").exists():
         raise ModelError(f"there is no checkpoint at {folder}; a Hugging Face model goes to `neural prepare --encoder`")
     _, parts = read_folder(folder)
@@ -86,7 +86,7 @@ def pretrained_of(folder: Path) -> Pretrained:
 
 
 def _tried(part: Part) -> Pretrained:
-    """Its files are other libraries', so only using them shows damage."""
+    """Load the weights and try them out. The files are in other libraries' formats, so only use reveals damage."""
     from iida_cache.neural.encoder import Network
 
     Network(found := Pretrained.from_part(part))
@@ -96,7 +96,7 @@ def _tried(part: Part) -> Pretrained:
 
 
 def _pack(items: Sequence[Any]) -> Part:
-    """Dataclasses of arrays, as one array a field."""
+    """Pack dataclasses of arrays into one concatenated array per field, with the boundaries of the items."""
     if not items:
         return Part({})
     if is_dataclass(items[0]):

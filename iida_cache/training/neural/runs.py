@@ -27,7 +27,7 @@ from iida_cache.training.neural.one_pass import LEAST, OnePassTask
 from iida_cache.training.neural.prepared import Prepared, check_output
 
 _NETWORKS: dict[str, type[Network]] = {"pzero": Pzero, "cloze": Cloze, **SELECTORS, "one-pass": OnePassNetwork}
-_HELD_OUT = 20_000  # subwords of raw text to score pretraining on, or a tenth of the documents if that is less
+_HELD_OUT = 20_000  # subwords of raw text held out to evaluate pretraining, up to a tenth of the documents
 
 
 @dataclass
@@ -40,7 +40,7 @@ class Run:
     report: Callable[[str], object] = lambda line: None
 
     def __call__(self, folder: Path, minutes: float | None = None) -> TrainingProgress:
-        """Writes the best weights so far. Until it is finished, a file beside the folder lets the run go on."""
+        """Train, and write the best weights so far to `folder`. An unfinished run resumes from FOLDER.resume."""
         check_output(folder, self.objective)
         data, start, state = self.data, self.start or self.data.pretrained, state_of(folder)
         if start.vocabulary.files != data.pretrained.vocabulary.files:
@@ -72,7 +72,7 @@ class Run:
 
     def _identity(self, start: Pretrained) -> dict[str, Any]:
         settings = {"model": self.objective, "context": str(self.context), **asdict(self.recipe)}
-        del settings["tokens"]  # a run that ran out of memory may go on with fewer
+        del settings["tokens"]  # a run that ran out of memory may resume with a lower limit
         return settings | {"data's checksum": self.data.fingerprint, "start's checksum": zlib.crc32(start.weights)}
 
     def _tasks(self, network: Any, recipe: Hyperparameters) -> tuple[Task, Task]:
