@@ -54,7 +54,7 @@ def _under(name: str, named: dict[str, Any]) -> dict[str, Any]:
 
 def shipped(name: str) -> Path:
     """Locate the bundled `features` or `models` folder: in the package once installed, beside it in a checkout."""
-    package = Path(__file__).resolve().parents[1]
+    package = Path(__file__).resolve().parent
     return package / name if (package / name).is_dir() else package.parent / name
 
 
