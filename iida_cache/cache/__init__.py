@@ -1,3 +1,4 @@
-"""Cache policies, one a file: each decides which noun phrases of earlier sentences stay candidates for a zero
-pronoun.
+"""Cache policies, which decide which noun phrases of earlier sentences remain candidate antecedents.
+
+Each policy has its own module. `policy` defines the interface, and `walk` runs a policy over a batch.
 """

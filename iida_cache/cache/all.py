@@ -1,4 +1,4 @@
-"""No cache at all: the search space grows with the text."""
+"""The baseline without a cache: every earlier noun phrase stays a candidate, so the search grows with the text."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,8 @@
-"""The dynamic cache (Iida et al. 2009, §4.1): the N best of the cache and the last sentence."""
+"""The dynamic cache (Iida et al. 2009, §4.1).
+
+Before each sentence, a ranker scores the cached candidates and those of the previous sentence, and the N most salient
+are kept. A topic such as 花子は can therefore stay for many sentences, while 駅で is soon evicted.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import Self
@@ -11,20 +15,20 @@ from iida_cache.extractors.gaps import MAX_CHAIN
 
 
 class Dynamic(BoundedCache):
-    """With `zar`, it also takes in the results of zero-anaphora resolution."""
+    """A cache of `size` entries. With `zar` (zero anaphora resolution), resolved antecedents gain salience."""
 
     def __init__(self, size: int, ranker: SalienceRanker, *, zar: bool = False) -> None:
         self.size, self.ranker, self.needs_answers = size, ranker, zar
-        # For each key: the bunsetsu, the sentence where it was last salient, and how many zeros referred to it.
+        # Each entry is (bunsetsu, sentence where it was last salient, number of sentences whose zeros referred to it).
         self.slots: dict[int, tuple[int, int, int]] = {}
-        self._views: dict[int, Bunsetsu] = {}  # of the last answer: most stay, and a new view costs more than a score
+        self._views: dict[int, Bunsetsu] = {}  # reused, because creating a view costs more than scoring an entry
 
     def start(self) -> Self:
         return type(self)(self.size, self.ranker, zar=self.needs_answers)
 
     @staticmethod
     def keys(bunsetsu: BunsetsuAttributes) -> list[int]:
-        """For each bunsetsu, the key of its slot. Every mention has its own."""
+        """The cache key of each bunsetsu. It is the character offset, so every mention gets its own entry."""
         return bunsetsu.offset.tolist()
 
     def candidates(self, sentence: DescribedSentence) -> list[Bunsetsu]:
@@ -34,7 +38,7 @@ class Dynamic(BoundedCache):
             least = sorted(scores)[-self.size]
             evicted = [key for key, score in zip(self.slots, scores, strict=True) if score < least]
             if extra := len(scores) - len(evicted) - self.size:
-                # Slots sort by their bunsetsu, so a tie goes against the older one.
+                # Entries sort by their bunsetsu row, so the older one is evicted in a tie.
                 tied = [key for key, score in zip(self.slots, scores, strict=True) if score == least]
                 evicted += sorted(tied, key=self.slots.__getitem__)[:extra]
             for key in evicted:
@@ -61,7 +65,7 @@ class Dynamic(BoundedCache):
             self.slots[key] = rows[row], after - min(before - seen, FAR), min(zeros, MAX_CHAIN)
 
     def update_salience_info(self, keys: list[int], now: int) -> None:
-        """An antecedent counts as having appeared again, in the sentence of its zero."""
+        """The paper's updateSalienceInfo: treat each antecedent as mentioned again in the sentence `now`."""
         for key in set(keys) & self.slots.keys():
             row, _, zeros = self.slots[key]
             self.slots[key] = row, now, zeros + 1

@@ -1,4 +1,4 @@
-"""The protocol that every cache policy follows, a user's own included."""
+"""The interface that every cache policy implements, including user-defined ones."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,7 +9,7 @@ from iida_cache.extractors.bunsetsu import BunsetsuAttributes
 
 
 class DescribedSentence(Sentence):
-    """A sentence as a policy gets it. The learned policies also read the `attributes` of its bunsetsu."""
+    """The sentence passed to a policy. It also carries the bunsetsu `attributes` that learned policies score."""
 
     __slots__ = ("attributes",)
 
@@ -18,32 +18,32 @@ class DescribedSentence(Sentence):
 
 
 class Cache(Protocol):
-    """One document's state. For each sentence in turn, `candidates` is called, and then `update`."""
+    """The cache of one document. For each sentence in turn, `candidates` is called and then `update`."""
 
     def candidates(self, sentence: DescribedSentence) -> Iterable[Bunsetsu]:
-        """The candidates of earlier sentences among which this sentence's zeros may find an antecedent."""
+        """Return the noun phrases of earlier sentences that this sentence's zero pronouns may refer to."""
 
     def update(self, sentence: DescribedSentence, answers: Sequence[Bunsetsu]) -> None:
-        """Take in a resolved sentence. `answers` holds the antecedent of each of its zeros that has one."""
+        """Record a resolved sentence. `answers` holds the antecedent of each of its zero pronouns that has one."""
 
 
 class BoundedCache(ABC):
-    """A cache that can say what it holds, so that the rest of a long document can be dropped from memory."""
+    """A cache that can list its contents, so that the rest of a long document can be dropped from memory."""
 
     @abstractmethod
     def held(self) -> list[int]:
-        """The rows of the bunsetsu that it may still give as candidates."""
+        """Return the rows of the bunsetsu that the cache may still offer as candidates."""
 
     @abstractmethod
     def renumber(self, rows: Mapping[int, int], before: int, after: int) -> None:
-        """Go on in another parse. `rows` has the new row of each bunsetsu, and sentence `before` becomes `after`."""
+        """Switch to the next block's parse. `rows` maps old bunsetsu rows to new; sentence `before` becomes `after`."""
 
 
 @runtime_checkable
 class CachePolicy(Protocol):
-    """Makes a cache for each document.
+    """Creates a new cache for each document.
 
-    A policy that ignores `answers` can set `needs_answers = False`. It is then given none, and many sentences are
+    A policy that ignores `answers` can set `needs_answers = False`. It then receives none, and many sentences are
     resolved at once, which is much faster.
     """
 

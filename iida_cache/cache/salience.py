@@ -1,4 +1,8 @@
-"""A trained ranker's scores, laid out so that a cache can rank its few candidates with lookups alone."""
+"""Salience scores for the learned caches.
+
+A cache ranks only a few candidates per sentence, so the ranker's scores are precomputed for the whole batch and ranking
+needs only table lookups.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -16,12 +20,16 @@ from iida_cache.scoring.scorer import ROWS_AT_ONCE, Scorer
 
 FAR = 15  # sentences; greater distances score the same
 _STEPS = sentence_distance(np.arange(1, FAR + 1))
-_DISTANCES = 1 + np.flatnonzero(changes(_STEPS))  # one distance for each step
+_DISTANCES = 1 + np.flatnonzero(changes(_STEPS))  # one representative distance for each bucket
 
 
 @dataclass(eq=False)
 class SalienceRanker:
-    """A Ranking SVM over Table 1. Its score has four terms: the candidate's, its distance's, CONN's and CHAIN_NUM's."""
+    """A Ranking SVM over the features in Table 1 of Iida et al. 2009.
+
+    Its score is a sum of four terms, which are tabulated separately: one for the candidate alone, one that depends on
+    its distance, one for CONN (the connectives in between) and one for CHAIN_NUM (references by zero pronouns).
+    """
 
     scorer: Scorer
 
@@ -36,7 +44,7 @@ class SalienceRanker:
         features = self.scorer.features
         alone = [features.where(lambda names: names == ["conn"]), features.where(lambda names: names == ["chain_num"])]
         rest = features.without(["conn", "chain_num"]).templates
-        # Most templates do not change with distance, and are then summed once rather than at every step.
+        # Most templates do not depend on distance, so they are summed once rather than once per distance bucket.
         split = [FeatureSet([each for each in rest if ("gap." in each) == varies], []) for varies in (False, True)]
         return [replace(self.scorer, features=each) for each in (*split, *alone)]
 
@@ -45,14 +53,18 @@ class SalienceRanker:
 
 
 class Salience:
-    """One batch's tables."""
+    """The ranker's score tables for one batch."""
 
     def __init__(self, ranker: SalienceRanker, bunsetsu: BunsetsuAttributes) -> None:
         own, distance, conn, chain = ranker.terms
         candidates, at = bunsetsu.parse.candidates, connectives_at(bunsetsu)
 
         def table(scorer: Scorer, rows: Array, values: Array) -> Array:
-            """A term reads only its own attributes, so rows and values can stand in for all of a gap's fields."""
+            """Score one term for every row and value: (rows, values).
+
+            A term reads either the candidate or the sentence, and at most one of distance, chain and connective count.
+            So `rows` can be passed for both of the former and `values` for all of the latter.
+            """
             found = np.zeros((len(rows), len(values)))
             for start in range(0, len(rows) if scorer.features.templates else 0, ROWS_AT_ONCE):
                 part = rows[start : start + ROWS_AT_ONCE]
@@ -65,7 +77,7 @@ class Salience:
         self._own = dict(zip(candidates.tolist(), scores.tolist(), strict=True))
         self._conn = table(conn, np.arange(len(at)), np.arange(MAX_CONNECTIVES + 1)).tolist()
         self._chain = table(chain, np.arange(1), np.arange(MAX_CHAIN + 1))[0].tolist()
-        # Lists as long as any count can get, since a lookup costs less than a test.
+        # The lists cover the largest possible index, because a lookup is faster than a bounds check.
         self._chain += self._chain[-1:] * len(at)
         self._upto, self._after = at.tolist(), bunsetsu.connectives_before[1:].tolist()
         self._column = (sentence_distance(np.arange(len(at) + FAR + 1)) - 1).tolist()
@@ -73,7 +85,7 @@ class Salience:
         self._has_conn = bool(conn.features.templates)
 
     def scores(self, sentence: int, slots: Iterable[tuple[int, int, int]]) -> list[float]:
-        """For each (bunsetsu, sentence where it was last salient, zeros that referred to it)."""
+        """Score each cache entry at the given sentence. The entries are the values of `Dynamic.slots`."""
         own, chain, column = self._own, self._chain, self._column
         if not self._has_conn:
             return [own[row][column[sentence - seen]] + chain[zeros] for row, seen, zeros in slots]

@@ -1,4 +1,4 @@
-"""Policies by name, as `--cache` takes them: `dynamic:10,zar=own`."""
+"""Parses a cache specification as `--cache` takes it, such as `dynamic:10,zar=own`, and builds the policy."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -23,8 +23,8 @@ _OPTIONS = {"zar": ("none", "own", "gold"), "label": ("next", "later")}
 class CacheSpec:
     name: str
     size: int = 0
-    zar: str = "none"  # whose zero-anaphora results update salience: nobody's, the resolver's own, or the gold's
-    label: str = "next"  # in training, a candidate is retained for a zero in the next sentence, or in any later one
+    zar: str = "none"  # which resolved antecedents update salience: none, the resolver's own, or the gold ones
+    label: str = "next"  # the ranker learns to keep antecedents of zeros in the next sentence, or in any later one
 
     @classmethod
     def parse(cls, text: str) -> "CacheSpec":

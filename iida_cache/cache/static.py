@@ -4,7 +4,8 @@ from iida_cache.cache.dynamic import Dynamic
 
 
 class Static(Dynamic):
-    """Its ranker has none of Table 1's starred features, so scores never change.
+    """A dynamic cache whose ranker omits the features that change over time (starred in the paper's Table 1).
 
-    The N best of all earlier candidates are then always among the last N best and the last sentence's.
+    With fixed scores, the N best of all earlier candidates are always among the previous N best and the candidates of
+    the last sentence. The dynamic update therefore gives the right result.
     """

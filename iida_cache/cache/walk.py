@@ -1,4 +1,4 @@
-"""Running a policy over a batch, and handing its candidates to a resolver a block of sentences at a time."""
+"""Runs a cache policy over a batch and passes its candidates to a resolver, one group of sentences at a time."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -15,12 +15,15 @@ from iida_cache.extractors.pairs import Pairs
 from iida_cache.extractors.predicates import PredicateAttributes
 from iida_cache.scoring.scorer import ROWS_AT_ONCE
 
-Answers = Callable[[int], Sequence[int]]  # for a sentence that has been resolved, the antecedents of its zeros
+Answers = Callable[[int], Sequence[int]]  # maps a resolved sentence to the antecedents of its zero pronouns
 
 
 @dataclass
 class Candidates:
-    """Consecutive sentences, and the bunsetsu that the cache holds at each, in the order of the text."""
+    """A group: consecutive sentences whose predicates are scored together.
+
+    `cached[i]` lists, in text order, the bunsetsu rows that the cache holds at sentence `first + i`.
+    """
 
     pred: PredicateAttributes
     first: int
@@ -37,7 +40,7 @@ class Candidates:
         return np.arange(bounds[self.first], bounds[self.first + len(self.cached)])
 
     def pairs(self, predicates: Array | None = None, *, intra: bool = True, inter: bool = True) -> Pairs:
-        """Some predicates, by default all, each with the cache's candidates and then its own sentence's."""
+        """Pair each predicate (by default all) with the cached candidates and then those of its own sentence."""
         predicates = self.predicates if predicates is None else predicates
         pred, parse = self.pred, self.parse
         lists = [
@@ -46,7 +49,7 @@ class Candidates:
         ]
         counts, sentence = np.array([len(each) for each in lists]), pred.sentence[predicates] - self.first
         flat = np.fromiter(chain.from_iterable(lists), np.int64)
-        if (parse.chunks.noun[flat] < 0).any():  # here rather than in `walk`, where it would cost a loop
+        if (parse.chunks.noun[flat] < 0).any():  # checked here because `Walk` would need a Python loop
             raise UsageError(f"{self.source}.candidates must give bunsetsu that hold a noun phrase")
         candidate = flat[ranges(prefix_sums(counts)[sentence], counts[sentence])]
         predicate = predicates.repeat(counts[sentence])
@@ -55,7 +58,11 @@ class Candidates:
 
 
 class Walk:
-    """Runs a policy over the sentences of a batch. Resolve each group that it yields before asking for the next."""
+    """Runs a policy over the sentences of a batch and yields them in groups.
+
+    Resolve each group before asking for the next, because the cache update may need its answers. In that case every
+    group is a single sentence.
+    """
 
     def __init__(
         self,
@@ -65,10 +72,10 @@ class Walk:
         cache: Cache | None = None,
         start: int = 0,
     ) -> None:
-        """To go on with a document, give its `cache`, and `start` after the sentences that this has taken in."""
+        """To continue a document, pass its `cache` and set `start` to the first sentence that it has not seen."""
         self._policy, self._pred, self._start = policy, pred, start
         self._answers = answers if getattr(policy, "needs_answers", True) else None
-        self.cache = cache  # that of the latest document
+        self.cache = cache  # the cache of the most recent document
 
     def __iter__(self) -> Iterator[Candidates]:
         pred, answers, parse = self._pred, self._answers, self._pred.bunsetsu.parse

@@ -1,1 +1,1 @@
-"""Annotated and raw corpora: downloading them, reading and splitting them, and aligning their labels to our words."""
+"""Annotated and raw corpora: downloading, reading and splitting them, and aligning gold labels with our tokens."""

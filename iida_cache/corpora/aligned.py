@@ -1,6 +1,7 @@
-"""Gold annotation laid over our own tokens by offset, and the view that takes its words and trees from the gold.
+"""Aligns gold annotation with our own tokens by character offset, and builds parses from gold trees.
 
-A word stands for the gold base phrase that holds its last character.
+The corpora and MeCab tokenise differently, so a token is mapped to the gold base phrase that contains its last
+character.
 """
 
 from collections.abc import Sequence
@@ -22,11 +23,11 @@ from iida_cache.frontend.source import Source
 from iida_cache.frontend.words import SYMBOL
 from iida_cache.resolvers.fillers import AUTHOR, DEP, INTER, INTRA, NONE
 
-EMPTY, OPTIONAL = -1, -2  # in `Overlay.type`, beside the indices of ArgumentType
+EMPTY, OPTIONAL = -1, -2  # values of `AlignedGold.type`, in addition to the indices of ArgumentType
 
 
 class Alignment:
-    """Gold base phrases and bunsetsu for each token, numbered through the batch. -1 is none."""
+    """The gold base phrase and bunsetsu of each token, numbered across the batch, or -1 if it has none."""
 
     def __init__(self, tokens: Tokens, golds: Sequence[Gold]) -> None:
         self.tokens, self.golds = tokens, golds
@@ -57,7 +58,7 @@ class Alignment:
         return marked
 
     def heads(self, chunks: Chunks) -> Array:
-        """The right head of each of our bunsetsu; -1 for a root, and where our chunks or sentences leave none."""
+        """The gold head of each of our bunsetsu. It is -1 for a root, and where our segmentation rules out the arc."""
         gold = self.chunk[chunks.last]
         ours = np.full(len(self.chunk_head), -1)
         words = np.flatnonzero(~self.tokens.has(SYMBOL))
@@ -70,7 +71,7 @@ class Alignment:
 
 
 class AlignedGold:
-    """Parsed documents, with the right answers for each predicate that the parse has."""
+    """A parsed batch, with the gold answers for each predicate in the parse."""
 
     def __init__(self, parse: Parse, golds: Sequence[Gold]) -> None:
         self.parse, self.golds = parse, golds
@@ -91,7 +92,7 @@ class AlignedGold:
         self._noun = np.where(parse.chunks.noun >= 0, alignment.phrase[parse.chunks.noun], -1) % size
         self.type: Array = types[self._predicate]  # (predicates, cases)
         self.referents: Array = referents[self._predicate]  # (predicates, referents, cases)
-        self.zeros = int((types > DEP).sum())  # those of predicates that the parse missed included
+        self.zeros = int((types > DEP).sum())  # all gold zeros, even those of predicates that the parse missed
 
     def right(self, predicates: Array, candidates: Array) -> Array:
         """Whether each candidate fills each case of its predicate: bool, (pairs, cases)."""
@@ -100,13 +101,13 @@ class AlignedGold:
         return self._pairs[self._pairs.searchsorted(keys)] == keys
 
     def accepts(self, predicates: Array, fillers: Array) -> Array:
-        """Like `right`, for bunsetsu and the codes of `resolvers.fillers` alike."""
+        """Like `right`, but a filler may also be one of the negative codes in `resolvers.fillers`."""
         exophor = self.referents[predicates, np.clip(AUTHOR - fillers, 0, len(Referent) - 1)]
         coded = np.where(fillers[:, None] == NONE, self.type[predicates] < 0, exophor)
         return np.where(fillers[:, None] < 0, coded, self.right(predicates, np.maximum(fillers, 0)))
 
     def verdicts(self, filler: Array) -> tuple[Array, Array]:
-        """For every slot, whether its filler is right, and whether it then counts among the zeros."""
+        """Two (predicates, cases) masks: whether each filler is correct, and whether it counts as a predicted zero."""
         rows, alignment = np.arange(len(filler)), self._alignment
         right = np.stack([self.accepts(rows, filler[:, case])[:, case] for case in range(len(Case))], 1)
         one = alignment.chunk[self.parse.predicates.token, None]
@@ -115,7 +116,7 @@ class AlignedGold:
         return right, (filler != NONE) & np.where(right, self.type > DEP, (filler < 0) | ~linked)
 
     def antecedents(self, sentence: int) -> list[int]:
-        """The gold results for a sentence: every mention so far that one of its zeros refers to."""
+        """Return the gold antecedents of a sentence's zeros: all their mentions up to the end of that sentence."""
         parse, tokens = self.parse, self.parse.tokens
         predicates = np.arange(*parse.sentence_predicates[sentence : sentence + 2])
         first = tokens.document_sentences[tokens.sentence_document[sentence]]
@@ -126,7 +127,7 @@ class AlignedGold:
 
 
 class DescribedGold(AlignedGold):
-    """Aligned gold with the attributes of its parse, which is what a resolver is trained on."""
+    """An AlignedGold with the bunsetsu and predicate attributes of its parse. Resolvers are trained on these."""
 
     def __init__(self, parse: Parse, golds: Sequence[Gold], knowledge: Knowledge) -> None:
         super().__init__(parse, golds)
@@ -135,13 +136,13 @@ class DescribedGold(AlignedGold):
 
 
 def own_parse(golds: Sequence[Gold], frontend: Frontend, *, gold_predicates: bool = False) -> Parse:
-    """What our front end makes of the raw text."""
+    """Parse the raw text with our front end, optionally giving it the gold predicates."""
     sources = [Source(gold.text, predicates=predicate_spans(gold) if gold_predicates else None) for gold in golds]
     return frontend(sources)
 
 
 def gold_parse(golds: Sequence[Gold]) -> Parse:
-    """Gold sentences, word boundaries, bunsetsu, heads and predicates. The words carry IPADIC tags, from MeCab."""
+    """Build a parse from the gold sentences, word boundaries, bunsetsu, heads and predicates, with MeCab's POS tags."""
     tokens = tokenize([Source(gold.text, gold.sentences, _segments(gold)) for gold in golds])
     alignment = Alignment(tokens, golds)
     parse = chunked(tokens, alignment.starts, alignment.predicates)

@@ -1,4 +1,4 @@
-"""From sentences as a corpus file has them to a Gold document: text, entities, and the right answers of each slot."""
+"""Assembles the sentences that a corpus reader returns into a Gold document: text, coreference and slot answers."""
 
 import re
 from collections import defaultdict
@@ -9,9 +9,9 @@ from iida_cache.arguments import ArgumentType, Case, Referent
 from iida_cache.corpora.gold import Convention, Gold, GoldChunk, GoldPhrase, Slot
 from iida_cache.document import Span
 
-_CASES = {Case.NOM: ("ガ", "判ガ"), Case.ACC: ("ヲ",), Case.DAT: ("ニ",)}  # only the first of each is required
+_CASES = {Case.NOM: ("ガ", "判ガ"), Case.ACC: ("ヲ",), Case.DAT: ("ニ",)}  # only the first label makes a slot required
 _COREFERENCE = ("=", "=構")
-_LOOSE = "≒"  # ends the name of a relation that holds only roughly
+_LOOSE = "≒"  # the suffix of a relation that holds only approximately
 _REFERENTS = {"著者": Referent.AUTHOR, "読者": Referent.READER, "不特定": Referent.GENERAL}
 _PEOPLE = ("著者", "読者", "不特定:人")  # an unspecified thing or situation need not be answered
 _NUMBER = re.compile(r"\d+$")
@@ -19,7 +19,7 @@ _NUMBER = re.compile(r"\d+$")
 
 @dataclass(frozen=True, slots=True)
 class Link:
-    """A tag in the terms of KNP's <rel>. Without `sentence`, `target` names an exophor such as 著者."""
+    """One annotated relation, modelled on KNP's <rel> tag. Without `sentence`, `target` is an exophor such as 著者."""
 
     relation: str  # ガ, ヲ, ニ, = and so on
     target: str
@@ -83,7 +83,7 @@ def assemble(name: str, sentences: Sequence[AnnotatedSentence], convention: Conv
 
 
 def _restore(group: Sequence[AnnotatedSentence]) -> tuple[str, list[list[int]]]:
-    """A sentence with its parentheticals back in, and where each character of each of them went."""
+    """Reinsert a sentence's parentheticals. Return the text, and the offsets of each segment's characters in it."""
     texts = ["".join(word for c in sentence.chunks for p in c.phrases for word in p.words) for sentence in group]
     cells = [(0, character) for character in texts[0]]
     for number, sentence in enumerate(group[1:], 1):
@@ -109,7 +109,7 @@ class _Entities:
 
     def __init__(self) -> None:
         self._members: dict[Hashable, set[Hashable]] = {}
-        self._near: dict[Hashable, set[Hashable]] = defaultdict(set)  # links that do not chain
+        self._near: dict[Hashable, set[Hashable]] = defaultdict(set)  # links that are not transitive
 
     def join(self, phrase: int, other: Hashable, *, loosely: bool = False) -> None:
         if isinstance(other, str) and other.startswith("不特定") and not _NUMBER.search(other):
@@ -170,7 +170,7 @@ def _referents(members: set[Hashable]) -> set[Referent]:
 
 
 def _type(gold: Gold, predicate: int, members: set[Hashable]) -> ArgumentType | None:
-    """The type of the nearest mention. Mentions in the predicate's own bunsetsu or a later sentence do not count."""
+    """Return the type of the nearest mention, ignoring those in the predicate's own bunsetsu or a later sentence."""
     own = gold.phrases[predicate].chunk
     found = {
         gold.relation(predicate, member)

@@ -1,4 +1,4 @@
-"""Annotated corpora by name or folder, with their splits and folds."""
+"""Opens an annotated corpus by name or folder, and divides it into splits and cross-validation folds."""
 
 import gc
 import os
@@ -29,7 +29,7 @@ _FOLDERS = {
 
 
 def data_folder() -> Path:
-    """Where named corpora lie: IIDA_CACHE_DATA, or else a per-user folder."""
+    """Return the folder of the named corpora: IIDA_CACHE_DATA if it is set, otherwise a per-user cache folder."""
     if chosen := os.environ.get("IIDA_CACHE_DATA"):
         return Path(chosen).expanduser()
     import pooch
@@ -42,11 +42,11 @@ class Corpus:
     name: str
     paths: dict[str, list[Path]]  # the documents of each split
     reader: Callable[[Path], Gold]
-    group: Callable[[str], str] = str  # from a document's id; one group is never divided between folds
+    group: Callable[[str], str] = str  # maps a document's id to a key; documents with the same key share a fold
     convention: Convention = Convention.WRITTEN
 
     def read(self, *splits: str, jobs: int = 1) -> list[Gold]:
-        """The documents of some splits; by default, of all. `jobs` is the number of processes; -1 is one a core."""
+        """Read the given splits, by default all. `jobs` is the number of processes, or -1 for one per core."""
         for split in splits:
             if split not in SPLITS:
                 raise UsageError(f"unknown split {split!r}; choose {', '.join(SPLITS)}")
@@ -58,7 +58,7 @@ class Corpus:
                 return [*map(self.reader, paths)]
             from joblib import Parallel, delayed
 
-            # Absolute, since joblib keeps its workers and they stay in the folder where they started.
+            # Paths must be absolute, because joblib reuses workers and they keep their original working directory.
             return Parallel(jobs)(delayed(self.reader)(path.absolute()) for path in paths)
 
 
@@ -82,7 +82,7 @@ def open_corpus(name: str | Path) -> Corpus:
 
 
 def folds(groups: Sequence[str], count: int, seed: int) -> list[int]:
-    """A fold for each document, given its group."""
+    """Assign a random fold to each document, keeping documents with the same value in `groups` together."""
     names = sorted(set(groups))
     fold = dict(zip(names, (np.random.default_rng(seed).permutation(len(names)) % count).tolist(), strict=True))
     return [fold[group] for group in groups]
@@ -98,7 +98,7 @@ def _named(name: str) -> Path:
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """Reading makes millions of small objects and no cycles, so looking for cycles only costs time."""
+    """Pause garbage collection. Reading creates millions of small objects but no cycles, so it would only cost time."""
     enabled = gc.isenabled()
     gc.disable()
     try:

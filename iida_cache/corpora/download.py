@@ -1,4 +1,4 @@
-"""Getting the open corpora into the data folder."""
+"""Downloads the open corpora into the data folder and verifies their checksums."""
 
 import hashlib
 import json
@@ -18,11 +18,11 @@ from iida_cache.corpora.sources import BY_HAND, SOURCES, Files, Publication
 from iida_cache.errors import CorpusError, UsageError
 from iida_cache.storage import replacing
 
-_TIMEOUT = 60  # seconds without a byte
+_TIMEOUT = 60  # seconds without receiving data
 
 
 def download_corpora(names: Sequence[str] = ()) -> None:
-    """Get the named corpora, or all, unless they are there. Terms and progress go to standard error."""
+    """Download the named corpora (by default all) unless present. Terms of use and progress go to standard error."""
     for name in names:
         if name in BY_HAND:
             raise UsageError(_by_hand(name))
@@ -67,7 +67,7 @@ def _install(source: Publication, target: Path, console: Console) -> None:
         with replacing(target) as draft:
             _fetch(source.url, draft, console)
             files = _verified(source, draft)
-            draft.unlink()  # the archive gives its name to the corpus
+            draft.unlink()  # the unpacked corpus is written to the same temporary path
             if not _is_there(target):  # another run may have finished first
                 _write(source, files, draft)
     except OSError as error:
@@ -111,7 +111,7 @@ def _fetch(url: str, archive: Path, console: Console) -> None:
 
 
 def _verified(source: Publication, archive: Path) -> Files:
-    """The files to keep. They stay in memory until the checksum has vouched for their paths too."""
+    """Unpack and verify the files to keep. They stay in memory until the checksum has verified their paths too."""
 
     def check(found: str) -> None:
         if found != source.sha256:

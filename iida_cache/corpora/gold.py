@@ -1,4 +1,4 @@
-"""An annotated document, whatever corpus it came from. Offsets are into `text`, a sentence a line."""
+"""A gold-annotated document in a corpus-independent form. Offsets index `text`, which has one sentence per line."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -12,15 +12,15 @@ from iida_cache.document import Span
 
 
 class Convention(StrEnum):
-    """Whose cases a corpus labels."""
+    """How a corpus labels the cases of passive and causative predicates."""
 
-    WRITTEN = "written"  # the verb's as written: the subject of a passive is NOM
-    ACTIVE = "active"  # the active verb's, as in NTC: the subject of a passive is usually ACC
+    WRITTEN = "written"  # the cases of the verb as written: the subject of a passive is NOM
+    ACTIVE = "active"  # the cases of the active verb, as in NTC: the subject of a passive is usually ACC
 
 
 @dataclass(frozen=True, slots=True)
 class GoldPhrase:
-    """A base phrase: one content word with its affixes and function words."""
+    """A base phrase (基本句): one content word with its affixes and function words. 京都大学に has 京都 and 大学に."""
 
     words: tuple[Span, ...]
     chunk: int
@@ -37,11 +37,11 @@ class GoldChunk:
 
 @dataclass(frozen=True, slots=True)
 class Slot:
-    """One case of one predicate, with every right answer."""
+    """One case of one predicate, with all of its correct answers."""
 
     predicate: int  # a base phrase
     case: Case
-    type: ArgumentType | None  # that of the nearest mention; None when the slot may be left empty
+    type: ArgumentType | None  # the type of the nearest mention; None when the slot may be left empty
     phrases: frozenset[int]
     referents: frozenset[Referent]
 
@@ -67,7 +67,7 @@ class Gold:
         return found
 
     def relation(self, predicate: int, argument: int) -> ArgumentType:
-        """How two base phrases lie to each other."""
+        """Return DEP if the phrases share a bunsetsu or a dependency arc, else INTRA or INTER by their sentences."""
         first, second = self.phrases[predicate].chunk, self.phrases[argument].chunk
         one, other = self.chunks[first], self.chunks[second]
         if first in (second, other.head) or one.head == second:

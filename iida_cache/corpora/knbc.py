@@ -1,6 +1,7 @@
-"""The KNB Corpus as published: a folder a document, a file a sentence, and KNP's format of 2009.
+"""Reads the KNB Corpus as published: one folder per document and one file per sentence, in the KNP format of 2009.
 
-There `*` starts a bunsetsu and its first base phrase, `+` a further base phrase, and heads count base phrases.
+In that format, `*` starts a bunsetsu and its first base phrase, `+` starts a further base phrase, and dependency heads
+are indices of base phrases.
 """
 
 import re
@@ -27,13 +28,13 @@ def writer(document: str) -> str:
 
 
 def split_by_writer(names: Sequence[str]) -> list[str]:
-    """The split of each document. Of the writers in sorted order, one in four is test and one in eight is dev."""
+    """Return each document's split. In sorted order, every fourth writer goes to test and every eighth to dev."""
     rank = {name: number for number, name in enumerate(sorted(set(map(writer, names))))}
     return ["test" if n % 4 == 0 else "dev" if n % 8 == 1 else "train" for n in (rank[writer(name)] for name in names)]
 
 
 def read_knbc(folder: Path) -> Gold:
-    """One folder is one document. Its other files, such as `fileinfos`, are left over from annotation."""
+    """Read one document from its folder. Other files there, such as `fileinfos`, are left over from annotation."""
     files = {
         tuple(map(int, found.groups())): path for path in folder.iterdir() if (found := _SENTENCE.fullmatch(path.name))
     }
@@ -51,7 +52,7 @@ def _chunks(path: Path, sentence: str, units: list[Unit], texts: dict[str, list[
     chunks: list[AnnotatedChunk] = []
     for unit in units:
         tags = [*_LINK.finditer(unit.tags)]
-        links = [_link(tag, sentence, texts) for tag in tags if tag[1] and tag[2] != "メモ"]  # not annotators' notes
+        links = [_link(tag, sentence, texts) for tag in tags if tag[1] and tag[2] != "メモ"]  # メモ is a free-text note
         if len(tags) != unit.tags.count("<C用;"):
             raise malformed(path, unit.line, "a tag is not <C用;【target】;case;sentences back;phrase;score:sentence>")
         if not unit.words:

@@ -1,7 +1,7 @@
-"""KNP files with <rel> tags, as KWDLC and the Wikipedia Annotated Corpus have them.
+"""Reads KNP files with <rel> tags, as in KWDLC and the Wikipedia Annotated Corpus.
 
-Lines are read here, and only <rel> tags by rhoknp: its sentences take several times as long to build, and its errors
-name no line.
+rhoknp is used only for the <rel> tags. Its sentence objects take several times as long to build, and its errors have no
+line numbers.
 """
 
 import re
@@ -49,7 +49,7 @@ def read_knp(path: Path) -> Gold:
 
 
 def read_units(path: Path) -> Iterator[tuple[str, Line, list[Unit]]]:
-    """Each sentence's S-ID, the line that gives it, and its units."""
+    """Yield each sentence's S-ID, the header line that contains it, and its units."""
     for block in read_blocks(path):
         headers: list[Line] = []
         units: list[Unit] = []
@@ -57,7 +57,7 @@ def read_units(path: Path) -> Iterator[tuple[str, Line, list[Unit]]]:
             text = line[1]
             if text[0] == "#" and not units:
                 headers.append(line)
-            elif found := UNIT.fullmatch(text):  # as a whole, since a word may itself be * or +
+            elif found := UNIT.fullmatch(text):  # match the whole line, since a word may itself be * or +
                 units.append(Unit(line, found[1] == "*", int(found[2] or -1), found[3] or ""))
             elif not (units and _add_word(units[-1], text)):
                 raise malformed(path, line, f"KNP format has {'a word, + or *' if units else '# S-ID or *'} here")
@@ -70,7 +70,7 @@ def read_units(path: Path) -> Iterator[tuple[str, Line, list[Unit]]]:
 
 
 def _add_word(unit: Unit, text: str) -> bool:
-    """Whether this is a word's line."""
+    """Add the word on this line to the unit. Return False if it is not a word line."""
     word = read_word(text)
     if word and word.surface:
         unit.words.append(word.surface)

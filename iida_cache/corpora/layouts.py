@@ -1,4 +1,4 @@
-"""What kind of corpus a folder holds, and which of its documents belong to each split."""
+"""Detects the format of a corpus folder and assigns its documents to the train, dev and test splits."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -21,7 +21,7 @@ def find_documents(folder: Path) -> tuple[Callable[[Path], Gold], dict[str, Path
         f for f in files if f.suffix.lower() == ".ntc" or (f.suffix != ".knp" and ntc.ARTICLE.fullmatch(f.stem))
     ]
     if articles:
-        # A distribution has every article twice, and the ipa layout has the words that our front end finds.
+        # NTC ships each article in two layouts. Prefer ipa, whose tokenisation matches our front end's.
         doubled = {path.parent.parent / "knp" for path in articles if path.parent.name == "ipa"}
         return ntc.read_ntc, _by_name([path for path in articles if path.parent not in doubled])
     if found := [path for path in files if path.suffix.lower() == ".knp"]:
@@ -36,8 +36,8 @@ def is_knbc(names: Sequence[str]) -> bool:
 
 
 def find_splits(folder: Path, documents: dict[str, Path], *, is_ntc: bool) -> dict[str, list[Path]]:
-    """By the folder's lists; or else by the corpus's standard split; or else by a fixed draw."""
-    # KWDLC keeps the split that papers on predicates and arguments use beside another one.
+    """Split by the folder's id lists if it has any, else by the corpus's standard split, else by hashing the names."""
+    # KWDLC has two splits. Prefer split_for_pas, which papers on predicate-argument structure use.
     root = folder.resolve().parent if folder.resolve().name == "knp" and not (folder / "id").is_dir() else folder
     for lists in (root / "id" / "split_for_pas", root / "id"):
         if any((lists / f"{split}.id").exists() for split in SPLITS):

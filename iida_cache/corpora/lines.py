@@ -1,4 +1,4 @@
-"""The lines and sentences of a corpus file, however it was saved."""
+"""Reads the lines and sentences of a corpus file in any encoding and with any line endings."""
 
 import re
 import unicodedata
@@ -9,17 +9,17 @@ from iida_cache.corpora.gold import Gold
 from iida_cache.encoding import detect_encoding
 from iida_cache.errors import CorpusError
 
-Line = tuple[int, str]  # its number from 1, and its text
+Line = tuple[int, str]  # the line number (from 1) and the text
 
 _VOICING_MARKS = "\u3099\u309a"
 _DECOMPOSED = re.compile(f".[{_VOICING_MARKS}]")
 
 
 def read_lines(path: Path) -> list[Line]:
-    """The lines that are not blank, without spaces at their ends."""
+    """Return the non-blank lines, without trailing spaces."""
     try:
         data = path.read_bytes()
-        # Tags in ASCII lower chardet's confidence, and a wrong guess would show, since every word has Japanese tags.
+        # ASCII markup lowers chardet's confidence, so accept any guess. A wrong one garbles the tags and gets noticed.
         text = data.decode(detect_encoding(data, min_confidence=0) or "utf-8")
     except UnicodeDecodeError as error:
         number = data.count(b"\n", 0, error.start) + 1
@@ -29,7 +29,7 @@ def read_lines(path: Path) -> list[Line]:
         raise CorpusError(f"cannot read {path}: {error.strerror or error}") from None
     if "\0" in text:
         raise CorpusError(f"{path} holds NUL bytes, so it is damaged; restore it, or take it out of the corpus")
-    if any(mark in text for mark in _VOICING_MARKS):  # a decomposed ガ would be no case at all
+    if any(mark in text for mark in _VOICING_MARKS):  # a decomposed ガ would not match the case label
         text = _DECOMPOSED.sub(lambda pair: unicodedata.normalize("NFC", pair[0]), text)
     lines = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
     return [(number, line.rstrip(" \t")) for number, line in enumerate(lines, 1) if line.strip()]
@@ -51,7 +51,7 @@ def read_blocks(path: Path) -> Iterator[list[Line]]:
         else:
             block.append((number, line))
     if block:
-        yield block  # first, since a file of another kind is better reported by its first wrong line
+        yield block  # before raising, so that a file in another format is reported at its first bad line
         raise CorpusError(f"{path}:{block[0][0]}: the last sentence has no EOS, so it may be cut off; restore the file")
 
 

@@ -1,7 +1,7 @@
-"""The NAIST Text Corpus 1.5: its ipa and knp layouts, and copies parsed again by CaboCha.
+"""Reads the NAIST Text Corpus 1.5 in its ipa and knp layouts, and copies that were reparsed with CaboCha.
 
-NTC marks single words. We score base phrases, so each bunsetsu is cut into them here, much as the Kyoto corpora cut
-theirs.
+NTC annotates single words, but we score base phrases. So this module splits each bunsetsu into base phrases,
+approximately as the Kyoto corpora do.
 """
 
 import re
@@ -22,7 +22,7 @@ _SPLITS = {
     "test": ["950114", "950115", "950116", "950117", "9510ED", "9511ED", "9512ED"],
 }
 _CHUNK = re.compile(r"\* (\d+) (-?\d+)[DPIAO](?: .*)?")
-_MARK = re.compile(r'(\w+)="([^"]*)"')  # whole pairs: a value may hold a slash, and ant_id ends in id
+_MARK = re.compile(r'(\w+)="([^"]*)"')  # match whole pairs: a value may contain a slash, and ant_id ends in id
 _CASES = {"ga": "ガ", "o": "ヲ", "ni": "ニ"}
 _PREDICATE = ("type", "pred")
 _EXOPHORS = {"exo1": "著者", "exo2": "読者", "exog": "不特定:人"}
@@ -98,7 +98,7 @@ def _word(path: Path, line: Line) -> _Word:
     columns = line[1].split("\t")
     if len(columns) == 8:  # ipa
         tags, annotation = columns[3].split("-"), columns[7]
-    elif 2 <= len(columns) <= 4 and "," in columns[1]:  # parsed again; the NE column has no marks
+    elif 2 <= len(columns) <= 4 and "," in columns[1]:  # reparsed; the NE column has no key="value" pairs
         tags, annotation = columns[1].split(",")[:3], " ".join(columns[2:])
     elif len(columns) == 1 and len(columns := line[1].split(" ")) == 8:  # knp
         tags, annotation = columns[3:5], columns[7]
@@ -136,17 +136,17 @@ def _starts_phrase(word: _Word, phrase: list[_Word]) -> bool:
 
 
 def _link(marked: dict[_Address, tuple[AnnotatedPhrase, list[_Word]]]) -> None:
-    """Give each phrase its links. Words that share an `id` corefer, just as those that share an `eq`."""
+    """Add each phrase's links. Words corefer if they share an `id` or an `eq`."""
     holders: dict[tuple[str, str], list[_Address]] = defaultdict(list)
     for address, (phrase, words) in marked.items():
         for key, value in (mark for word in words for mark in word.marks if mark[0] in ("id", "eq")):
             phrase.links += [Link("=", value, *earlier) for earlier in holders[key, value][-1:]]
             holders[key, value].append(address)
     for phrase, words in marked.values():
-        # An event noun gives way to a predicate in the same phrase.
+        # If a phrase has both a predicate and an event noun, use only the predicate's arguments.
         for key, value in (mark for word in words if word.is_predicate == phrase.verbal for mark in word.marks):
             if key in _CASES and value in _EXOPHORS:
                 phrase.links.append(Link(_CASES[key], _EXOPHORS[value]))
             elif key in _CASES:
-                # An id that no word has leads nowhere, which makes the slot optional and not empty.
+                # An id that no word has becomes a dangling link, which makes the slot optional rather than empty.
                 phrase.links.append(Link(_CASES[key], value, *(holders["id", value] or [("0", -1)])[0]))

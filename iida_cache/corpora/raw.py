@@ -1,4 +1,4 @@
-"""Raw text to count from: JSON Lines with a `text` field, or plain text with a document a line."""
+"""Reads unannotated text for training: JSON Lines with a `text` field, or plain text with one document per line."""
 
 import json
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ def read_raw(name: str | Path) -> Iterator[str]:
     records = ".jsonl" in path.suffixes
     try:
         with path.open("rb") as stream:
-            for number, line in InputFile(str(path), stream).lines():  # noqa: B007 - an error names it
+            for number, line in InputFile(str(path), stream).lines():  # noqa: B007 - used in the errors below
                 if line.strip():
                     yield str(json.loads(line)["text"]) if records else line + "\n"
     except InputError as error:  # training has no --encoding

@@ -1,4 +1,4 @@
-"""Where each open corpus is published, at which version, on what terms, and what we keep of it."""
+"""The download URL, version, terms of use and files to keep for each open corpus."""
 
 import gzip
 import json
@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-Files = dict[str, bytes]  # by their paths inside an archive's top folder
+Files = dict[str, bytes]  # file contents, keyed by path below the archive's top folder
 
 _SENTENCE_END = re.compile("。(?![」』)])")
 
@@ -16,22 +16,22 @@ class Publication:
     title: str
     terms: str
     url: str  # of a .tar.gz or a .zip
-    keep: tuple[str, ...]  # the files whose paths start so
+    keep: tuple[str, ...]  # the path prefixes of the files to keep
     sha256: str
-    # GitHub packs a commit afresh on each request, so its checksums are of the files kept. See `content_checksum`.
+    # GitHub rebuilds an archive on each request, so by default `sha256` is the `content_checksum` of the kept files.
     checks_archive: bool = False
-    texts: Callable[[Files], Iterator[tuple[str, str]]] | None = None  # a raw corpus's documents, as id and text
+    texts: Callable[[Files], Iterator[tuple[str, str]]] | None = None  # yields (id, text) for a raw corpus
 
 
 def dialogues(files: Files) -> Iterator[tuple[str, str]]:
-    """An utterance a line, and nothing about the speakers."""
+    """Yield each dialogue with one utterance per line, and no information about the speakers."""
     for path, data in sorted(files.items()):
         utterances = json.loads(data)["utterances"]
         yield path.rpartition("/")[2].removesuffix(".json"), "\n".join(each["text"] for each in utterances)
 
 
 def articles(files: Files) -> Iterator[tuple[str, str]]:
-    """A sentence a line, without the spaces that the publisher put between words."""
+    """Yield each article with one sentence per line, without the spaces that the publisher put between words."""
     (table,) = files.values()
     for row in gzip.decompress(table).decode().rstrip("\n").split("\n")[1:]:
         name, text, _headline = row.split("\t")

@@ -1,1 +1,1 @@
-"""Scoring a model against an annotated corpus."""
+"""Evaluation against an annotated corpus: argument F1, dependency F1 and calibration error."""

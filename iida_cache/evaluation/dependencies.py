@@ -1,4 +1,4 @@
-"""Dependencies from raw text: an arc is right when both of its bunsetsu have the gold boundaries."""
+"""Scores dependency parses of raw text. An arc is correct if both of its bunsetsu have the spans of a gold arc."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from iida_cache.document import Parse, Span
 
 
 def dependency_counts(golds: Sequence[Gold], parse: Parse) -> tuple[int, int, int]:
-    """Arcs that are right, wrong and missed. Roots are not counted, and neither are blanks at a bunsetsu's edges."""
+    """Count the right, wrong and missed arcs. Roots are ignored, as is whitespace at the edges of a bunsetsu."""
     wanted = set()
     for number, gold in enumerate(golds):
         words: list[list[Span]] = [[] for _ in gold.chunks]

@@ -25,7 +25,7 @@ class Report:
     documents: int
     tally: Tally
     dependencies: Score
-    zeros: list[tuple[float, bool]]  # the score of each zero that was answered, and whether it is right
+    zeros: list[tuple[float, bool]]  # the score of each predicted zero, and whether it is correct
 
     def to_dict(self) -> dict[str, Any]:
         def row(name: str) -> dict[str, Any]:
@@ -52,7 +52,11 @@ def evaluate(
     in_text: bool = False,
     advance: Callable[[int], object] = lambda documents: None,
 ) -> Report:
-    """`given` is what the model gets: the raw `text`, also the gold `predicates`, or whole gold `parses`."""
+    """Score a model on gold documents.
+
+    `given` selects the model's input: the raw `text`, the text with gold `predicates`, or complete gold `parses`. With
+    `in_text`, exophoric answers are ignored.
+    """
     if strangers := {gold.convention for gold in golds} - {model.convention}:
         raise CorpusError(
             f"the model has the {model.convention} verb's cases, but the corpus labels the {strangers.pop()} verb's;"
@@ -84,7 +88,7 @@ def calibration_error(judged: Sequence[tuple[float, bool]], bins: int = 10) -> f
 
 
 def _judged_zeros(gold: Gold, analysis: Analysis) -> list[tuple[float, bool]]:
-    """As for precision, a right answer in an optional slot counts neither way."""
+    """Return (score, correct) for each predicted zero. As in precision, right answers in optional slots are skipped."""
     accepted, required = accepted_answers(gold), {(slot.predicate, slot.case) for slot in gold.slots if slot.type}
     arguments = [argument for predicate in analysis.predicates for argument in predicate.arguments]
     answers = zip(arguments, phrase_answers(gold, analysis), strict=True)

@@ -20,7 +20,7 @@ ROWS = {
 
 @dataclass(frozen=True)
 class Score:
-    """Counts, and the percentages that follow from them."""
+    """Counts of answers, with precision, recall and F1 as percentages."""
 
     right: int
     wrong: int
@@ -44,7 +44,7 @@ class Score:
 
 
 class Outcome(NamedTuple):
-    """What became of one required slot or one wrong answer."""
+    """The verdict on one required slot or one wrong answer."""
 
     case: Case
     type: ArgumentType
@@ -58,7 +58,7 @@ class Tally(Counter[Outcome]):
 
 
 def phrase_answers(gold: Gold, analysis: Analysis) -> list[tuple[int, Case, int | Referent]]:
-    """Each argument in the gold's terms: its predicate's base phrase, its case, and a base phrase or a referent."""
+    """Map each predicted argument onto the gold: (predicate's base phrase, case, filler's base phrase or referent)."""
     at = gold.phrase_at
     return [
         (int(at[predicate.head[1] - 1]), each.case, each.referent or int(at[(each.head or predicate.head)[1] - 1]))
@@ -68,7 +68,7 @@ def phrase_answers(gold: Gold, analysis: Analysis) -> list[tuple[int, Case, int 
 
 
 def tally(golds: Iterable[Gold], analyses: Iterable[Analysis], *, in_text: bool = False) -> Tally:
-    """Count over documents. With `in_text`, exophoric answers are ignored."""
+    """Count the outcomes in all documents. With `in_text`, exophoric answers are ignored."""
     counts = Tally()
     for gold, analysis in zip(golds, analyses, strict=True):
         accepted = accepted_answers(gold)
@@ -94,6 +94,6 @@ def _position(gold: Gold, predicate: int, filler: int | Referent) -> ArgumentTyp
 
 
 def zero_f1(aligned: AlignedGold, filler: Array) -> float:
-    """The zero row's F1 straight from a batch's arrays, fast enough to search thresholds with."""
+    """Compute zero F1 directly from a (predicates, cases) array of fillers. It is fast enough for threshold search."""
     right, counted = aligned.verdicts(filler)
     return 200 * (right & counted).sum() / max(counted.sum() + aligned.zeros, 1)

@@ -1,3 +1,4 @@
-"""The attributes that the files in features/ name, with one class for each role: bunsetsu, predicates and their
-pairs.
+"""Feature extraction: computes the attributes that the feature templates in features/*.toml refer to.
+
+There is one class for each role in a template: `np` (a bunsetsu), `pred`, `pair` and `gap`.
 """

@@ -1,4 +1,4 @@
-"""Attributes of a bunsetsu as a candidate antecedent: the role `np`. None of them looks at a later sentence."""
+"""Attributes of a bunsetsu as a candidate antecedent (the role `np`). None of them depends on a later sentence."""
 
 from dataclasses import dataclass
 
@@ -13,8 +13,8 @@ from iida_cache.frontend import words as w
 from iida_cache.frontend.shapes import ShapeAttributes
 from iida_cache.scoring.features import attribute, combine, stable_hash
 
-MAX_CONNECTIVES = 3  # CONN holds the nearest ones
-# The particles that a predicate's children can fill, as bits. Any other particle is the next bit.
+MAX_CONNECTIVES = 3  # the CONN feature uses only the nearest connectives
+# The particles that `marker` distinguishes. Their indices are also the bit positions in `filled`.
 MARKERS = ("が", "を", "に", "は", "も", "と", "の", "で")
 OWN_SUBJECT = 1 << MARKERS.index("が") | 1 << MARKERS.index("は")
 _ENTITY_TAGS = ("名詞,固有名詞,人名", "名詞,固有名詞,組織", "名詞,固有名詞,地域", "名詞,固有名詞,一般")
@@ -28,14 +28,18 @@ PERSON, ORGANIZATION = 1, 2
 
 @dataclass
 class Knowledge:
-    """What a model knows about words."""
+    """A model's lexical resources: word lists, and statistics from raw text."""
 
     lexicon: Lexicon
     preferences: Preferences
 
 
 class BunsetsuAttributes(ShapeAttributes):
-    """A value for each bunsetsu. The names of Tables 1 and 2 are in lower case."""
+    """The attributes of every bunsetsu in a parse, as arrays of shape (bunsetsu,) unless noted.
+
+    For 山田さんは, `marker` is the index of は, `is_topic` is true and `ne` is PERSON. Features from Tables 1 and 2 of
+    Iida et al. 2009 keep their names in lower case, such as `head_bf` for the base form of the head noun.
+    """
 
     def __init__(self, parse: Parse, knowledge: Knowledge, earlier: MentionCounts | None = None) -> None:
         """If the parse is a later block of a document, `earlier` counts the mentions in the blocks before it."""
@@ -67,7 +71,7 @@ class BunsetsuAttributes(ShapeAttributes):
 
     @attribute
     def in_first_sentence(self) -> Array:
-        """Table 1's BEGINNING."""
+        """The feature BEGINNING of Table 1. The attribute `beginning` is the one of Table 2."""
         return self.sentence_index == 0
 
     @attribute
@@ -99,7 +103,10 @@ class BunsetsuAttributes(ShapeAttributes):
 
     @attribute
     def marker(self) -> Array:
-        """The index of the case particle in MARKERS: には counts as に. Then any other particle, and then none."""
+        """The index of the case particle in MARKERS, where には counts as に.
+
+        Any other particle gets len(MARKERS), and a bunsetsu without a particle gets len(MARKERS) + 1.
+        """
         before = self.chunks.last - 1
         inner = self.words.lemma[before] * (self.tokens.has(w.PARTICLE)[before] & (before > self.chunks.content))
         particle = np.where((inner != 0) & (self.particle != 0), inner, self.particle)
@@ -109,12 +116,12 @@ class BunsetsuAttributes(ShapeAttributes):
 
     @attribute
     def mark(self) -> Array:
-        """All that follows the noun: its particles, or else how the bunsetsu ends."""
+        """A hash of the bunsetsu's final particles, or of its `ending` if it has no particle."""
         return np.where(self.particle != 0, self.particles, combine(self.ending, self.verbal))
 
     @attribute
     def is_topic(self) -> Array:
-        """A noun phrase with a bare は."""
+        """Whether it is a noun phrase marked with は alone, as opposed to には or では."""
         return self.is_noun & (self.marker == MARKERS.index("は"))
 
     @attribute
@@ -123,13 +130,13 @@ class BunsetsuAttributes(ShapeAttributes):
 
     @attribute
     def grammatical_role(self) -> Array:
-        """The rank in the forward-looking centre list: topic, subject, indirect object, object, others."""
+        """Its rank from 0 in centering theory's order: topic, subject, indirect object, object, other."""
         rank = {"は": 0, "が": 1, "に": 2, "を": 3}
         return np.array([rank.get(marker, 4) for marker in (*MARKERS, "", "")])[self.marker]
 
     @attribute
     def ancestors(self) -> Array:
-        """The bunsetsu itself, its head, and so on: (7, bunsetsu). Above the root stands the number of bunsetsu."""
+        """Each bunsetsu and its six nearest ancestors: (7, bunsetsu). Past the root, the value is len(head)."""
         parent = padded(np.where(self.head < 0, len(self.head), self.head), len(self.head))
         levels = [self.rows]
         for _ in range(6):
@@ -137,21 +144,21 @@ class BunsetsuAttributes(ShapeAttributes):
         return np.array(levels)
 
     def children(self, marked: Array) -> Array:
-        """The last marked child of each bunsetsu, or -1."""
+        """For each bunsetsu, its last dependent for which `marked` is true, or -1."""
         found = np.full(len(self.head) + 1, -1)
         found[self.head[marked]] = self.rows[marked]
         return found[:-1]
 
     @attribute
     def filled(self) -> Array:
-        """The markers of the bunsetsu's noun children, as bits."""
+        """A bit mask of the `marker` values of the noun phrases that depend on the bunsetsu."""
         bits = np.zeros(len(self.head) + 1, np.int64)
         np.bitwise_or.at(bits, self.head, self.is_noun << self.marker)
         return bits[:-1]
 
     @attribute
     def head_mark(self) -> Array:
-        """How the bunsetsu that it depends on ends."""
+        """The `mark` of its dependency head."""
         return pick(self.mark, self.head)
 
     @attribute
@@ -170,12 +177,12 @@ class BunsetsuAttributes(ShapeAttributes):
 
     @attribute
     def stem(self) -> Array:
-        """The noun before a suffix: the 山田 of 山田さん. Else the head noun itself."""
+        """The token of the head noun, or the token before it if it is a suffix: 山田 in 山田さん."""
         return self.noun - (self.tokens.has(w.SUFFIX)[self.noun] & (self.noun > self.chunks.first))
 
     @attribute
     def noun_class(self) -> Array:
-        """The class in the lexicon's `nouns`. 私たち is a first person plural."""
+        """The noun's class in the lexicon's `nouns` table. 私 with a suffix, as in 私たち, is `first_plural`."""
         nouns = self.lexicon.nouns
         own, stem = nouns(self.head_bf), nouns(self.words.lemma[self.stem])
         plural = (self.stem < self.noun) & nouns.among(stem, "first")
@@ -191,9 +198,9 @@ class BunsetsuAttributes(ShapeAttributes):
 
     @attribute
     def ne(self) -> Array:
-        """None, PERSON, ORGANIZATION, LOCATION or ARTIFACT by IPADIC's tags; then DATE, TIME, MONEY or PERCENT.
+        """The named entity class from 0: none, PERSON, ORGANIZATION, LOCATION, ARTIFACT, DATE, TIME, MONEY, PERCENT.
 
-        CaboCha's class comes first, where it finds one.
+        Classes 1 to 4 come from IPADIC's tags and the rest from counter words. A class found by CaboCha overrides both.
         """
         tags = self.words.pos[self.stem]
         named = np.array(list(_ENTITY_POS.values())) @ (tags == np.array(list(_ENTITY_POS), np.uint32)[:, None])
@@ -207,19 +214,19 @@ class BunsetsuAttributes(ShapeAttributes):
 
     @attribute
     def person(self) -> Array:
-        """Whether a tag or the lexicon says that it is a person or an organisation."""
+        """Whether the named entity class or the lexicon says that it is a person or an organisation."""
         agents = ("first", "first_plural", "self", "second", "third", "title", "person", "organization")
         listed = self.lexicon.nouns.among(self.noun_class, *agents)
         return self.is_noun & (listed | (self.ne == PERSON) | (self.ne == ORGANIZATION))
 
     @attribute
     def agency(self) -> Array:
-        """0 for a thing, 1 when in doubt, 2 for a person or an organisation, 3 for the author."""
+        """0 for a thing, 1 when uncertain, 2 for a person or an organisation, and 3 for a first-person noun."""
         return np.where(self.person, 2 + self.first_person, bucket(self.animacy, 2, 4)) * self.is_noun
 
     @attribute
     def is_agent(self) -> Array:
-        """A topic or subject that can act."""
+        """Whether it is a topic or subject whose `agency` is at least that of a person."""
         return (self.is_topic | self.is_subject) & (self.agency >= 2)
 
     @attribute
@@ -228,7 +235,7 @@ class BunsetsuAttributes(ShapeAttributes):
 
     @attribute
     def noun_char(self) -> Array:
-        """The head noun's last character often names its class: 員, 機, 県."""
+        """The last character of the head noun, which often shows its semantic class: 員, 機, 県."""
         return self.words.last_char[self.noun]
 
     @attribute
@@ -237,12 +244,12 @@ class BunsetsuAttributes(ShapeAttributes):
 
     @attribute
     def sibling_topic(self) -> Array:
-        """Whether the bunsetsu that it depends on has a は and a が."""
+        """A bit mask of whether its dependency head has a dependent with は, and one with が."""
         return pick(self.filled & OWN_SUBJECT, self.head)
 
     @attribute
     def determiner(self) -> Array:
-        """この, その and the like, before the noun."""
+        """The lemma of an adnominal such as この or その in the preceding bunsetsu, or 0."""
         adnominal = self.pos2 == stable_hash("連体詞,*")
         return pick(self.lemma * adnominal, self.preceding)
 
@@ -250,7 +257,7 @@ class BunsetsuAttributes(ShapeAttributes):
 
     @attribute
     def entity(self) -> Array:
-        """Mentions with the same last nouns are one entity, and so are 山田 and 山田さん."""
+        """A hash that approximates coreference: mentions with the same head noun share it, as do 山田 and 山田さん."""
         titled = self.lexicon.nouns.among(self.noun_class, "title")
         suffix = self.head_bf * ((self.stem < self.noun) & ~titled)
         return combine(self.words.lemma[self.stem], suffix, self.is_noun)
@@ -269,18 +276,18 @@ class BunsetsuAttributes(ShapeAttributes):
 
     @attribute
     def offset(self) -> Array:
-        """Where the bunsetsu starts. Unlike its row, this is the same in every block that holds it."""
+        """The character offset of the bunsetsu. Unlike its row, this is the same in every block that contains it."""
         return self.tokens.start[self.chunks.first]
 
     @attribute
     def coreferent(self) -> Array:
-        """`entity`, but a repeated こと or もの gets a value of its own, since two are seldom the same thing."""
+        """Like `entity`, but each repeated こと or もの gets its own value, because these rarely corefer."""
         repeated = self.tokens.has(w.DEPENDENT)[self.noun] & (self.counter.so_far[0] > 1)
         return np.where(repeated, self.offset + (1 << 32), self.entity)
 
     @attribute
     def mentions(self) -> Array:
-        """How often the entity has been mentioned so far, in steps."""
+        """The number of mentions of the entity so far, bucketed."""
         return bucket(self.counter.so_far[0], 2, 3, 5, 9)
 
     @attribute
@@ -311,7 +318,10 @@ class BunsetsuAttributes(ShapeAttributes):
         return self.first_lemma[np.diff(self.connectives_before) > 0]
 
     def connectives(self, upto: Array, count: Array) -> Array:
-        """CONN: the last `count` of the batch's first `upto` connectives, as a bag without repeats."""
+        """The CONN feature: a bag of connective lemmas, (MAX_CONNECTIVES, instances).
+
+        It holds the last `count` of the batch's first `upto` connectives. Duplicates and unused positions are 0.
+        """
         back = np.arange(1, MAX_CONNECTIVES + 1)[:, None]
         bag = pick(self._connectives, np.where(back <= count, upto - back, -1))
         for later in range(1, MAX_CONNECTIVES):

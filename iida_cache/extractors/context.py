@@ -1,8 +1,8 @@
-"""Which earlier sentences the attributes of a later one can depend on.
+"""Selects the earlier sentences that must be kept when a long document is resolved block by block.
 
-Each attribute that looks back is capped: `pair.verbs` counts at most three predicates between a candidate and the
-predicate, for example. So a parse that keeps only the latest few of each thing, and the cached candidates, gives the
-same values as the whole document. A new attribute that looks back at something else must be added here.
+Every attribute that looks back is capped. For example, `pair.verbs` counts at most three predicates between a candidate
+and its predicate. A parse that keeps only the latest few of each counted item, plus the cached candidates, therefore
+gives the same values as the whole document. If a new attribute looks back at something else, add it here.
 """
 
 import numpy as np
@@ -12,11 +12,11 @@ from iida_cache.extractors.bunsetsu import MAX_CONNECTIVES, BunsetsuAttributes
 from iida_cache.extractors.predicates import STYLE_WINDOW
 from iida_cache.frontend.shapes import MAX_BETWEEN, MAX_DISTANCE
 
-RECENT_PREDICATES = 8  # the second pass of `joint` looks at its answers for so many
+RECENT_PREDICATES = 8  # the second pass of `joint` reads the first-pass answers of this many preceding predicates
 
 
 def visible_sentences(bunsetsu: BunsetsuAttributes, cached: Array) -> Array:
-    """The sentences of the parse's last document that later ones can still see, given the cache's bunsetsu."""
+    """Return the last document's sentences that later attributes can depend on. `cached` holds the cache's rows."""
     first, stop = bunsetsu.tokens.document_sentences[-2:]
     own = bunsetsu.sentence >= first
     roles = [(bunsetsu.is_noun & (bunsetsu.grammatical_role == role), 1) for role in range(5)]

@@ -1,4 +1,4 @@
-"""Attributes of the stretch from a cached candidate to the sentence at hand: the role `gap` of Table 1."""
+"""Attributes of the text between a cached candidate and the current sentence (the role `gap`, from Table 1)."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ MAX_CHAIN = 4
 
 
 class GapAttributes(Attributes):
-    """A value for each pair of a candidate and a later sentence."""
+    """Arrays with one value for each pair of a candidate and a later sentence."""
 
     def __init__(
         self,
@@ -36,5 +36,5 @@ class GapAttributes(Attributes):
 
 
 def connectives_at(bunsetsu: BunsetsuAttributes) -> Array:
-    """For each sentence, how many connectives the batch has up to the one that may open it."""
+    """For each sentence, the number of connectives in the batch up to and including its first bunsetsu."""
     return bunsetsu.connectives_before[bunsetsu.sentence_bounds[:-1] + 1]

@@ -14,7 +14,7 @@ class Keys:
         self._padded = np.append(hashes, np.uint32(0))
 
     def find(self, hashes: Array) -> Array:
-        """The row of each hash; one past the last for a hash that is not here."""
+        """Return the index of each hash, or len(self.hashes) for one that is not in the set."""
         rows = self.hashes.searchsorted(hashes)
         return np.where(self._padded[rows] == hashes, rows, len(self.hashes))
 
@@ -35,7 +35,7 @@ class WordClasses:
         return self._numbers.get(name, 0)
 
     def bits(self, *names: str) -> int:
-        """A mask with the bit of each named class, to test `1 << class` against."""
+        """Return a bit mask in which the bit `1 << number` is set for each named class."""
         return sum(1 << self._numbers[name] for name in names if name in self._numbers)
 
     def among(self, classes: Array, *names: str) -> Array:

@@ -9,18 +9,21 @@ from iida_cache.extractors.lexicon import Keys
 
 
 class MentionCounts(NamedTuple):
-    """What the earlier blocks of a document have counted."""
+    """The mention counts carried over from the earlier blocks of a document."""
 
     entities: Array  # the sorted hashes of all entities so far
     totals: Array  # (kinds, entities)
-    kept: Array  # (kinds, bunsetsu): the counts as they stood at each earlier bunsetsu that the next block repeats
+    kept: Array  # (kinds, bunsetsu): the running counts at each bunsetsu that the next block keeps as context
 
 
 class MentionCounter:
-    """For each bunsetsu, how many mentions of its entity have been of each kind, up to and including itself."""
+    """Counts the mentions of each bunsetsu's entity, up to and including that bunsetsu.
+
+    `so_far` is (kinds, bunsetsu), with one count for each kind of mention, such as topic or subject.
+    """
 
     def __init__(self, document: Array, entity: Array, marks: Array, earlier: MentionCounts | None) -> None:
-        """`marks` is (kinds, bunsetsu). `earlier` belongs to the first document, which opens with the kept bunsetsu."""
+        """`marks` is (kinds, bunsetsu). `earlier` is for the first document, which starts with the kept bunsetsu."""
         self._document, self._entity, self._earlier = document, entity, earlier
         key = (document.astype(np.int64) << 32) | entity
         order = key.argsort(kind="stable")
@@ -39,7 +42,7 @@ class MentionCounter:
             self.so_far[:, :repeated] = earlier.kept
 
     def carried(self, document: int, kept: Array) -> MentionCounts:
-        """The counts to go on with, for the document that starts at this row and the bunsetsu that are kept of it."""
+        """Return the counts for the next block. `document` is the document's first row, and `kept` its context rows."""
         rows = np.flatnonzero(self._document == document)
         entities, counts = self._entity[rows], self.so_far[:, rows]
         if self._earlier and document == 0:

@@ -1,4 +1,4 @@
-"""Attributes of a predicate together with a candidate antecedent: the role `pair`."""
+"""Attributes of a predicate paired with a candidate antecedent (the role `pair`)."""
 
 import numpy as np
 
@@ -8,17 +8,20 @@ from iida_cache.extractors.predicates import PredicateAttributes
 from iida_cache.frontend.shapes import Between
 from iida_cache.scoring.features import Attributes, Roles, attribute, combine, mix
 
-CHILD, HEAD, LEFT, RIGHT, ASIDE, EARLIER = range(6)  # values of `relation`; EARLIER + 1 is two sentences back
+CHILD, HEAD, LEFT, RIGHT, ASIDE, EARLIER = range(6)  # the values of `Pairs.relation`
 _DISTANCES = (1, 2, 3, 4, 5, 7, 10, 15)
 
 
 def sentence_distance(sentences: Array) -> Array:
-    """In the steps 0, 1, 2, 3, 4, 5–6, 7–9, 10–14 and 15 or more."""
+    """Bucket a distance in sentences into 0, 1, 2, 3, 4, 5–6, 7–9, 10–14 and 15 or more."""
     return bucket(sentences, *_DISTANCES)
 
 
 class Pairs(Attributes):
-    """A value for each pair. The pairs of one predicate lie together."""
+    """(predicate, candidate) pairs, grouped by predicate. Attributes have shape (pairs,), and bags (values, pairs).
+
+    In 花子は傘を買って帰った, the pair (買う, 傘を) is `linked` by a dependency, and the pair (帰る, 傘を) is not.
+    """
 
     def __init__(self, pred: PredicateAttributes, predicate: Array, candidate: Array) -> None:
         self.pred, self.bunsetsu, self.predicate, self.candidate = pred, pred.bunsetsu, predicate, candidate
@@ -40,7 +43,7 @@ class Pairs(Attributes):
 
     @attribute
     def linked(self) -> Array:
-        """Whether a dependency joins the two, either way."""
+        """Whether one of the two is the dependency head of the other."""
         head = self.bunsetsu.head
         return (head[self.candidate] == self.chunk) | (head[self.chunk] == self.candidate)
 
@@ -53,7 +56,7 @@ class Pairs(Attributes):
         segment = self.bunsetsu.chunks.segment
         return segment[self.candidate] == segment[self.chunk]
 
-    # Table 2
+    # The features in Table 2 of Iida et al. 2009
 
     @attribute
     def sentnum(self) -> Array:
@@ -69,7 +72,7 @@ class Pairs(Attributes):
 
     @attribute
     def select_pref(self) -> Array:
-        """A bag with a value for each case: PMI, or for a triple that raw text lacks, the fit of like nouns."""
+        """Selectional preference, as a bag with one value per case: `pmi`, or `fit` if the triple has no PMI."""
         return np.where(self._pmi > 0, self._pmi, -self._fit) + np.array([[16], [48], [80]])
 
     @attribute
@@ -78,12 +81,12 @@ class Pairs(Attributes):
 
     @attribute
     def cl_rank(self) -> Array:
-        """The slot that the candidate holds in the centre list, from 1; 0 when it holds none."""
+        """The candidate's rank in the centre list (`PredicateAttributes.centres`) from 1, or 0 if it is not in it."""
         return (self.bunsetsu.grammatical_role[self.candidate] + 1) * (self._centres == self.candidate).any(0)
 
     @attribute
     def cl_order(self) -> Array:
-        """Its place among the filled slots."""
+        """Like `cl_rank`, but counting only the ranks that are occupied."""
         return ((self._centres >= 0) & (np.arange(5)[:, None] < self.cl_rank)).sum(0)
 
     @attribute
@@ -94,9 +97,12 @@ class Pairs(Attributes):
 
     @attribute
     def _paths(self) -> tuple[Array, Array]:
-        """The bunsetsu from the candidate up to the common ancestor, and from the predicate: -1 from there on."""
+        """The dependency paths from the candidate and from the predicate to their lowest common ancestor.
+
+        Each is (7, pairs), with -1 from the common ancestor onwards.
+        """
         ours, theirs = self.bunsetsu.ancestors.take(self.candidate, 1), self.bunsetsu.ancestors.take(self.chunk, 1)
-        # In a projective, head-final tree, the left one's first ancestor to reach the right one is the common one.
+        # In a projective head-final tree, it is the left bunsetsu's first ancestor at or after the right bunsetsu.
         lefts, right = np.where(self.np_pred, ours, theirs), np.maximum(self.candidate, self.chunk)
         common = np.where(lefts >= right, lefts, len(self.bunsetsu.head)).min(0) * self._same_tree
         return np.where(ours < common, ours, -1), np.where(theirs < common, theirs, -1)
@@ -107,7 +113,7 @@ class Pairs(Attributes):
 
     @attribute
     def path_func(self) -> Array:
-        """A bag of the function words that end each bunsetsu on the path, told apart by their side."""
+        """A bag of the endings of the bunsetsu on the dependency path, hashed differently on its two sides."""
         return self._along(self.bunsetsu.ending)
 
     @attribute
@@ -118,34 +124,39 @@ class Pairs(Attributes):
 
     @attribute
     def relation(self) -> Array:
+        """Where the candidate is relative to the predicate.
+
+        CHILD and HEAD are linked to it, LEFT and RIGHT are elsewhere in its segment, and ASIDE is in another segment of
+        its sentence. EARLIER to EARLIER + 3 are 1, 2, 3–5 and 6 or more sentences back.
+        """
         inside = np.where(self._same_tree, self.pred_np + 2 * ~self.linked, ASIDE)
         return np.where(self.back > 0, ASIDE + bucket(self.back, 1, 2, 3, 6), inside)
 
     @attribute
     def side(self) -> Array:
-        """`relation`, with all earlier sentences as one."""
+        """`relation`, with all earlier sentences merged into one value."""
         return np.minimum(self.relation, EARLIER)
 
     @attribute
     def path(self) -> Array:
-        """The steps up from the candidate and from the predicate; or else the relation."""
+        """The lengths of both dependency paths and the word order, or `relation` if the two are in different trees."""
         ours, theirs = self._paths
         steps = (ours[:3] >= 0).sum(0) * 5 + (theirs[:4] >= 0).sum(0)
         return np.where(self._same_tree, 16 + 2 * steps + self.pred_np, self.relation)
 
     @attribute
     def route(self) -> Array:
-        """How the bunsetsu above the predicate end, on the way to the common ancestor."""
+        """A hash of the endings of the bunsetsu between the predicate and the common ancestor."""
         return mix(pick(self.bunsetsu.ending, self._paths[1][1:4])).sum(0, dtype=np.uint32)
 
     @attribute
     def blocked(self) -> Array:
-        """Whether a bunsetsu on that way has a が or a は of its own."""
+        """A bit mask of whether a bunsetsu on that `route` has its own dependent with が, and with は."""
         return np.bitwise_or.reduce(pick(self.bunsetsu.filled, self._paths[1][1:4])) & OWN_SUBJECT
 
     @attribute
     def arc(self) -> Array:
-        """How sure the parser is of the link, or that it was the parser's second choice."""
+        """Whether the arc between the two is the parser's first or second choice, combined with its confidence."""
         left, right = np.minimum(self.candidate, self.chunk), np.maximum(self.candidate, self.chunk)
         second = self.bunsetsu.parse.runner_up[left] == right
         return (self.linked + 4 * second) * (1 + self.bunsetsu.confidence[left])
@@ -194,30 +205,30 @@ class Pairs(Attributes):
 
     @attribute
     def pmi(self) -> Array:
-        """A bag with a value for each case."""
+        """The bucketed PMI of the noun with the predicate, as a bag with one value per case."""
         return self._pmi + np.array([[16], [48], [80]], np.int8)
 
     @attribute
     def fit(self) -> Array:
-        """A bag with a value for each case."""
+        """The noun's similarity to the predicate's usual arguments, as a bag with one value per case."""
         return self._fit + np.array([[16], [48], [80]], np.int8)
 
     @attribute
     def agents(self) -> Array:
-        """How many topics and subjects that can act stand in between, up to 2."""
+        """The number of agents (see `is_agent`) between the candidate and a later predicate, capped at 2."""
         sums = self.bunsetsu.agents_before
         return np.minimum(np.maximum(sums[self.chunk] - sums[self.candidate + 1], 0), 2)
 
     @attribute
     def echo(self) -> Array:
-        """Whether the candidate's own predicate has the same lemma, and whether it is itself that word."""
+        """Whether the predicate's lemma is also that of the candidate's dependency head, or of the candidate itself."""
         lemma = self.pred.head_bf[self.predicate]
         same = (self.bunsetsu.head_lemma[self.candidate] == lemma) & ~self.linked
         return combine(same, self.bunsetsu.head_bf[self.candidate] == lemma)
 
     @attribute
     def overt(self) -> Array:
-        """The markers with which the same entity is already a child of the predicate, as bits."""
+        """A bit mask of the markers with which another mention of the entity is already linked to the predicate."""
         bunsetsu = self.bunsetsu
         key = self.predicate * len(bunsetsu.head) + bunsetsu.first_mention[self.candidate]
         group = np.unique(key, return_inverse=True)[1]

@@ -1,4 +1,4 @@
-"""The role `pred`: a predicate's syntax, and what the text so far is like. Nothing looks at a later sentence."""
+"""Discourse attributes of a predicate (the role `pred`). None of them depends on a later sentence."""
 
 import numpy as np
 
@@ -6,14 +6,18 @@ from iida_cache.arrays import Array, bucket, padded, pick, prefix_sums, previous
 from iida_cache.extractors.syntax import PredicateSyntax
 from iida_cache.scoring.features import attribute, combine
 
-STYLE_WINDOW = 6  # sentences; the style of a long text changes
+STYLE_WINDOW = 6  # preceding sentences; the window is limited because style changes within a long text
 
 
 class PredicateAttributes(PredicateSyntax):
-    """A value for each predicate."""
+    """Adds the recent topics, vocabulary and style of the text to the attributes in `PredicateSyntax`.
+
+    Attributes have shape (predicates,), and bags (values, predicates). In 花子は来ました。すぐ帰った。, the `topic` of
+    帰る encodes a person one sentence back, and `polite` is true.
+    """
 
     def _latest(self, marked: Array) -> Array:
-        """Of the last marked bunsetsu before it: the agency, and how many sentences back. 0 when there is none."""
+        """Encode the agency and sentence distance of the last marked bunsetsu before the predicate, or 0 if none."""
         bunsetsu = self.bunsetsu
         found = previous(marked)[self.chunk]
         distance = np.minimum(bunsetsu.sentence_index[self.chunk] - bunsetsu.sentence_index[found], 3)
@@ -29,12 +33,12 @@ class PredicateAttributes(PredicateSyntax):
 
     @attribute
     def agent(self) -> Array:
-        """The last topic or subject that can act."""
+        """The agency and distance of the last topic or subject that can be an agent."""
         return self._latest(self.bunsetsu.is_agent)
 
     @attribute
     def centres(self) -> Array:
-        """The forward-looking centre list: the latest phrase in each of the five roles, or -1. (5, predicates)."""
+        """The forward-looking centre list, (5, predicates): the latest noun phrase in each grammatical role, or -1."""
         bunsetsu = self.bunsetsu
         found = np.array([previous(bunsetsu.is_noun & (bunsetsu.grammatical_role == r))[self.chunk] for r in range(5)])
         return np.where(found >= bunsetsu.document_start[self.chunk], found, -1)
@@ -55,7 +59,7 @@ class PredicateAttributes(PredicateSyntax):
 
     @attribute
     def _neighbours(self) -> Array:
-        """The last few predicates up to the end of its sentence, or -1."""
+        """The last six predicates in `_window`, padded with -1."""
         start, stop = (self.chunk.searchsorted(edge) for edge in self._window)
         found = stop - np.arange(1, 7)[:, None]
         return np.where(found >= start, found, -1)
@@ -70,7 +74,7 @@ class PredicateAttributes(PredicateSyntax):
 
     @attribute
     def _nouns(self) -> Array:
-        """The last few noun phrases up to the end of its sentence, or -1."""
+        """The last twelve noun phrases in `_window`, padded with -1."""
         parse = self.bunsetsu.parse
         rows = parse.candidates.searchsorted(self._window[1]) - np.arange(1, 13)[:, None]
         found = padded(parse.candidates, -1)[np.maximum(rows, -1)]
@@ -78,12 +82,12 @@ class PredicateAttributes(PredicateSyntax):
 
     @attribute
     def subject_matter(self) -> Array:
-        """A bag of those nouns' classes: a shop's page has other exophors than a recipe or a biography."""
+        """A bag of the recent nouns' clusters. Genre predicts exophora: a shop's page differs from a recipe."""
         return pick(self.bunsetsu.class256, self._nouns)
 
     @attribute
     def vocabulary(self) -> Array:
-        """A bag of the nouns themselves."""
+        """A bag of the recent nouns' lemmas."""
         return pick(self.bunsetsu.head_bf, self._nouns)
 
     @attribute
@@ -97,18 +101,18 @@ class PredicateAttributes(PredicateSyntax):
 
     @attribute
     def context_size(self) -> Array:
-        """How many bunsetsu the last few sentences have. Where little has been said, all of it is salient."""
+        """The bucketed number of bunsetsu in the preceding sentences. In a short context, every phrase is salient."""
         return bucket(self.bunsetsu.sentence_bounds[self.sentence] - self._window[0], 1, 5, 7, 10, 14, 22)
 
     @attribute
     def opener(self) -> Array:
-        """The sentence's first word, unless it is a noun: a connective or an adverb."""
+        """The segment's first lemma, such as a connective or an adverb; 0 if it starts a noun phrase or a predicate."""
         bunsetsu = self.bunsetsu
         return (bunsetsu.first_lemma * ~(bunsetsu.is_noun | bunsetsu.verbal))[bunsetsu.segment_start[self.chunk]]
 
     @attribute
     def _window(self) -> tuple[Array, Array]:
-        """The bunsetsu of the last few sentences, its own included."""
+        """The start and stop rows of the bunsetsu in the predicate's sentence and the STYLE_WINDOW sentences before."""
         bunsetsu = self.bunsetsu
         back = np.minimum(bunsetsu.sentence_index[self.chunk], STYLE_WINDOW)
         return bunsetsu.sentence_bounds[self.sentence - back], bunsetsu.sentence_bounds[self.sentence + 1]
@@ -126,7 +130,7 @@ class PredicateAttributes(PredicateSyntax):
 
     @attribute
     def style(self) -> Array:
-        """Whether the recent text is polite, has a first person, and has a second."""
+        """Three bits: whether the recent text is polite, has a first-person noun, and has a second-person noun."""
         bunsetsu = self.bunsetsu
         second = bunsetsu.lexicon.nouns.among(bunsetsu.noun_class, "second")
         return self.polite + 2 * (self._recent(bunsetsu.first_person) > 0) + 4 * (self._recent(second) > 0)
@@ -147,14 +151,14 @@ class PredicateAttributes(PredicateSyntax):
 
     @attribute
     def opening(self) -> Array:
-        """How the text's first sentence starts and ends. A definition has a topic first and a noun last."""
+        """How the document's first sentence starts and ends. A definition starts with a topic and ends with a noun."""
         bunsetsu = self.bunsetsu
         start = bunsetsu.document_start[self.chunk]
         return combine(bunsetsu.topic[start], bunsetsu.comma[start], bunsetsu.is_noun[bunsetsu.segment_last[start]])
 
     @attribute
     def defining(self) -> Array:
-        """1 if the text opens like a definition."""
+        """1 if the document opens like a definition, as in 傘は雨を防ぐ道具。"""
         bunsetsu = self.bunsetsu
         start = bunsetsu.document_start[self.chunk]
         return (bunsetsu.topic[start] & bunsetsu.is_noun[bunsetsu.segment_last[start]]).astype(int)

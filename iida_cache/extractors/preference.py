@@ -1,4 +1,4 @@
-"""What parsed raw text says about nouns and predicates: selectional preference, case profiles and word classes."""
+"""Statistics from parsed raw text: selectional preferences, case marker profiles and word clusters."""
 
 from dataclasses import dataclass, fields
 
@@ -23,20 +23,23 @@ PREDICATE_COLUMNS = (
     "acc_animacy",
     "dat_animacy",
 )
-PMI_STEPS = 7  # PMI is kept as 1 to this; 0 is for a triple that was not seen
+PMI_STEPS = 7  # PMI is bucketed from 1 to this value; 0 means that the triple is not in the table
 
 
 @dataclass(eq=False)
 class Preferences:
-    """The tables have a row for each key, and a last row for an unknown word."""
+    """Lookup tables that say, for example, that 水 is a likely ヲ argument of 飲む.
+
+    The noun and predicate tables have one row per key, plus a final row for unknown words.
+    """
 
     noun_keys: Array
-    nouns: Array  # NOUN_COLUMNS, in steps
-    noun_vectors: Array  # int8, of length 127
+    nouns: Array  # (nouns + 1, NOUN_COLUMNS), bucketed
+    noun_vectors: Array  # (nouns + 1, width): unit-length embeddings, scaled to int8
     predicate_keys: Array
-    predicates: Array  # PREDICATE_COLUMNS, in steps
-    slot_vectors: Array  # (predicates, cases, width): the centre of each slot's fillers
-    triples: Array  # PMI, at `triple_cells`
+    predicates: Array  # (predicates + 1, PREDICATE_COLUMNS), bucketed
+    slot_vectors: Array  # (predicates + 1, cases, width): the centroid of the embeddings of each slot's fillers
+    triples: Array  # (rows, cases): a hash table of bucketed PMI, indexed by `triple_cells`
 
     def __post_init__(self) -> None:
         self._nouns, self._predicates = Keys(self.noun_keys), Keys(self.predicate_keys)
@@ -50,13 +53,13 @@ class Preferences:
         return self._predicates.find(keys)
 
     def pmi(self, nouns: Array, predicates: Array) -> Array:
-        """Of the noun with (case, predicate), in steps: (cases, pairs)."""
+        """The bucketed pointwise mutual information of each noun with (case, predicate): (cases, pairs)."""
         rows, check = triple_cells(nouns, predicates, len(self.triples))
         steps = self.triples.take(rows, 0).T ^ check
         return steps * (steps <= PMI_STEPS)
 
     def fit(self, nouns: Array, predicates: Array) -> Array:
-        """How like the slot's usual fillers the noun is, in eighths of a cosine: (cases, pairs)."""
+        """The cosine similarity of each noun to the slot's centroid, in units of 1/8: (cases, pairs)."""
         slots, vectors = self.slot_vectors.take(predicates, 0), self.noun_vectors.take(nouns, 0)
         products = np.einsum("pcw,pw->cp", slots.astype(np.float32), vectors.astype(np.float32))
         return np.ceil(np.maximum(products, -1) * np.float32(8 / 127**2)).astype(np.int8)
@@ -87,6 +90,6 @@ class Preferences:
 
 
 def triple_cells(nouns: Array, predicates: Array, size: int) -> tuple[Array, Array]:
-    """The row of each pair, and check bits that are stored above its PMI to tell it from others in that row."""
+    """Return each pair's hash table row, and the check bits that are stored above its PMI to detect collisions."""
     hashes = mix(combine(nouns, predicates))
     return hashes & np.uint32(size - 1), (hashes >> 25).astype(np.int8) & ~PMI_STEPS

@@ -1,4 +1,4 @@
-"""Attributes of a predicate within its sentence: its own words, its children and its governor."""
+"""Attributes of a predicate within its sentence: its own tokens, its dependents and its dependency head."""
 
 import numpy as np
 
@@ -12,7 +12,10 @@ _CORE = sum(1 << MARKERS.index(marker) for marker in "がをにはもと")
 
 
 class PredicateSyntax(Attributes):
-    """A value for each predicate."""
+    """The sentence-level attributes of every predicate. They have shape (predicates,), and bags (values, predicates).
+
+    For 読む in 花子が本を読んだ, `filled` has the bits of が and を, and `tense` has the bit of `past`.
+    """
 
     def __init__(self, bunsetsu: BunsetsuAttributes) -> None:
         self.bunsetsu, self.predicates, self.tokens = bunsetsu, bunsetsu.predicates, bunsetsu.tokens
@@ -28,11 +31,11 @@ class PredicateSyntax(Attributes):
         self.ga_share, self.wo_share, self.ni_share, self.to_share = statistics[3:7]
         self.nom_animacy, self.acc_animacy, self.dat_animacy = statistics[7:]
 
-    # The predicate's own words
+    # The predicate's own tokens
 
     @attribute
     def _stop(self) -> Array:
-        """Where the words that bear on the predicate end: at the next predicate, or with the bunsetsu."""
+        """The token where the predicate's function words stop: at the next predicate or the end of the bunsetsu."""
         following = padded(self.predicates.first, len(self.tokens))[1:]
         return np.minimum(self.bunsetsu.chunks.stop[self.chunk], following)
 
@@ -50,7 +53,7 @@ class PredicateSyntax(Attributes):
 
     @attribute
     def frame(self) -> Array:
-        """What a case frame belongs to: the lemma, its kind and its voice."""
+        """A hash of the lemma, kind and voice, which together identify a case frame."""
         return combine(self.head_bf, self.form)
 
     @attribute
@@ -69,13 +72,13 @@ class PredicateSyntax(Attributes):
 
     @attribute
     def auxiliary_verbs(self) -> Array:
-        """The verbs after the main word, which may change its cases: もらう, できる, ある."""
+        """A hash of the verbs and adjectives after the main word, which can change its cases: もらう, できる, ある."""
         verbs = mix(self.tokens.words.lemma.copy()) * self.tokens.has(w.VERB | w.ADJECTIVE)
         return hash_runs(verbs, self.predicates.token + 1, self.predicates.stop)
 
     @attribute
     def prefix(self) -> Array:
-        """An honorific お or ご."""
+        """Whether it starts with an honorific お, ご or 御."""
         first = self.predicates.first
         letter = self.tokens.words.first_char[first]
         nominal = self.tokens.has(w.PREFIX | w.NOUN)[first]
@@ -83,7 +86,7 @@ class PredicateSyntax(Attributes):
 
     @attribute
     def inside(self) -> Array:
-        """Whether another predicate precedes it in the bunsetsu, and whether a noun or a predicate follows."""
+        """Three bits: whether its bunsetsu has an earlier predicate, a later predicate, and a later noun."""
         shared = self.chunk[1:] == self.chunk[:-1]
         after, before = np.zeros((2, len(self.chunk)), bool)
         after[:-1] = before[1:] = shared
@@ -103,7 +106,7 @@ class PredicateSyntax(Attributes):
 
     @attribute
     def modality(self) -> Array:
-        """The lexicon's `modality` classes among its words, tense and politeness aside."""
+        """A bit mask of its tokens' lexicon `modality` classes, except polite, past, negative and progressive."""
         imperative = self.tokens.words.form[self.predicates.stop - 1] == stable_hash("命令ｉ")
         return self._modal_bits & ~self._mask("polite", "past", "negative", "progressive") | imperative
 
@@ -111,11 +114,11 @@ class PredicateSyntax(Attributes):
     def tense(self) -> Array:
         return self._modal_bits & self._mask("polite", "past", "progressive")
 
-    # Its children
+    # Its dependents
 
     @attribute
     def filled(self) -> Array:
-        """Which of が, を, に, は, も and と its children have."""
+        """A bit mask of which of が, を, に, は, も and と mark its dependents."""
         return self.bunsetsu.filled[self.chunk] & _CORE
 
     @attribute
@@ -124,7 +127,7 @@ class PredicateSyntax(Attributes):
 
     @attribute
     def quotes(self) -> Array:
-        """How its nearest child that is a predicate ends: と for a quotation."""
+        """The ending of its nearest dependent that is a predicate, such as と for a quotation."""
         return pick(self.bunsetsu.ending, self.bunsetsu.children(self.bunsetsu.verbal)[self.chunk])
 
     @attribute
@@ -134,17 +137,17 @@ class PredicateSyntax(Attributes):
 
     @attribute
     def previous_mark(self) -> Array:
-        """How the child just before it ends."""
+        """The `mark` of the preceding bunsetsu, if that depends on the predicate."""
         return pick(self.bunsetsu.mark, self._before)
 
     @attribute
     def previous_lemma(self) -> Array:
-        """That child's word: with the predicate it may be an idiom, such as 気にする."""
+        """The lemma of that dependent, which may form an idiom with the predicate, such as 気にする."""
         return pick(self.bunsetsu.main_lemma, self._before)
 
     @attribute
     def own_topic(self) -> Array:
-        """The agency of its child with は or も, from 1; 0 without one."""
+        """One plus the agency of its dependent with は or も, or 0 if it has none."""
         bunsetsu = self.bunsetsu
         topics = bunsetsu.is_topic | (bunsetsu.is_noun & (bunsetsu.marker == MARKERS.index("も")))
         return pick(bunsetsu.agency + 1, bunsetsu.children(topics)[self.chunk])
@@ -155,7 +158,7 @@ class PredicateSyntax(Attributes):
 
     @attribute
     def _arguments(self) -> Array:
-        """Its children with が or は, with を and with に: (3, predicates)."""
+        """Its dependents with が or は, with を and with に, or -1: (3, predicates)."""
         bunsetsu = self.bunsetsu
         marked = bunsetsu.is_subject | bunsetsu.is_topic, *(bunsetsu.marker == MARKERS.index(each) for each in "をに")
         return np.array([bunsetsu.children(each & bunsetsu.is_noun)[self.chunk] for each in marked])
@@ -168,11 +171,11 @@ class PredicateSyntax(Attributes):
     def argument_classes(self) -> Array:
         return pick(self.bunsetsu.class256, self._arguments) + np.array([[0], [256], [512]])
 
-    # Its governor
+    # Its dependency head, and the predicates above it
 
     @attribute
     def head_noun_class(self) -> Array:
-        """The lexicon's class of the noun that it modifies: こと and 予定 are never its arguments."""
+        """The lexicon class of the noun that it modifies. Nouns such as こと and 予定 are never its arguments."""
         return pick((self.bunsetsu.noun_class + 1) * self.bunsetsu.is_noun, self.head)
 
     @attribute

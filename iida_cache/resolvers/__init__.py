@@ -1,1 +1,4 @@
-"""The algorithms that choose an argument for each slot, and `Model`, which runs one of them with a cache."""
+"""The algorithms that choose an argument for each slot (one case of one predicate).
+
+`model.Model` combines one of them with a front end, a cache and a calibration.
+"""

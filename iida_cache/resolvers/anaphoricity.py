@@ -1,4 +1,4 @@
-"""Selection, then classification (Iida et al. 2009, §4): pick the likeliest antecedent, then judge the pick."""
+"""Selection-then-classification (Iida et al. 2009, §4): select the best candidate, then classify it as right or not."""
 
 from dataclasses import dataclass
 
@@ -15,13 +15,13 @@ from iida_cache.scoring.scorer import Scorer
 
 @dataclass
 class Selector:
-    """Steps 1 and 2 of the paper's procedure, or steps 3 and 4."""
+    """Steps 1 and 2 of the paper's procedure (intra-sentential), or steps 3 and 4 (inter-sentential)."""
 
     tournament: Tournament
     anaphoricity: Scorer  # a linear SVM for each case
 
     def __call__(self, pairs: Pairs, predicates: Array, zeros: Array) -> tuple[Array, Array]:
-        """For each slot, the likeliest antecedent and its plausibility; NONE and -inf when there is none."""
+        """Return the best candidate and its SVM score, each (predicates, cases); NONE and -inf where there is none."""
         winners = self.tournament.winners(pairs, predicates, zeros)
         antecedent, plausibility = np.full(zeros.shape, NONE), np.full(zeros.shape, -np.inf)
         slots, cases = np.nonzero(winners >= 0)

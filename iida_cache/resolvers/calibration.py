@@ -1,4 +1,4 @@
-"""From a model's raw scores to probabilities, and the least score that it answers with."""
+"""Calibration of a model's raw scores into probabilities, and the thresholds below which it gives no answer."""
 
 from dataclasses import dataclass, field
 
@@ -10,12 +10,15 @@ from iida_cache.extractors.predicates import PredicateAttributes
 from iida_cache.resolvers.fillers import AUTHOR, DEP, EXOPHORA, EXOPHORS
 
 KINDS = EXOPHORA + len(EXOPHORS)  # dep, intra, inter, author, reader and general
-GENRE = {"style": 8, "defining": 2}  # attributes of the text around a predicate, and how many values each has
+GENRE = {"style": 8, "defining": 2}  # predicate attributes that indicate genre, and the number of values of each
 
 
 @dataclass
 class Calibration:
-    """Platt scaling for each kind of answer. Zeros also get offsets for GENRE: a blog is harder than a definition."""
+    """Platt scaling, with a slope and an intercept for each kind of answer and a threshold for each ArgumentType.
+
+    The log odds of zero pronouns also get an offset for each GENRE attribute, since blogs are harder than definitions.
+    """
 
     slope: list[float] = field(default_factory=lambda: [1.0] * KINDS)
     intercept: list[float] = field(default_factory=lambda: [0.0] * KINDS)
@@ -31,7 +34,7 @@ class Calibration:
                 raise ValueError(f"the calibration needs {size} numbers where it has {values}")
 
     def __call__(self, scores: Array, kinds: Array, pred: PredicateAttributes, predicates: Array) -> Array:
-        """`scores` and `kinds` have a row for each of the predicates."""
+        """Return calibrated probabilities. `scores`, `kinds` and the result are all (predicates, cases)."""
         odds = logit(scores) * np.array(self.slope)[kinds] + np.array(self.intercept)[kinds]
         for name, offsets in self.offsets.items():
             odds += np.array(offsets)[getattr(pred, name)[predicates, None]] * (kinds != DEP)

@@ -1,4 +1,4 @@
-"""What the earlier sentences of a document leave behind for the later ones."""
+"""The state that is carried from one block of a long document to the next."""
 
 from dataclasses import dataclass, field
 
@@ -14,10 +14,10 @@ from iida_cache.resolvers.review import NO_GUESSES
 
 @dataclass(frozen=True)
 class Discourse:
-    """All that the next block needs to know of the past. A document starts with an empty one.
+    """Everything that the next block needs to know about the earlier text. A document starts with an empty one.
 
-    The next block is resolved with `sentences` put in front of it. There are a few dozen of those at most, plus one for
-    each cached candidate, so only `mentions` grows: by one entry for each distinct noun.
+    `sentences` are prepended to the next block as context. There are at most a few dozen, plus one for each cached
+    candidate. Only `mentions` grows with the document, by one entry for each distinct noun.
     """
 
     sentences: Array = field(default_factory=lambda: np.zeros(0, int))  # their rows in the whole parse
@@ -27,7 +27,7 @@ class Discourse:
 
     @classmethod
     def after(cls, sentences: Array, bunsetsu: BunsetsuAttributes, cache: Cache | None, guesses: Array) -> "Discourse":
-        """What a resolved block leaves behind. `sentences` has its rows in the whole parse."""
+        """Build the state after a resolved block. `sentences` holds the block's sentence rows in the whole parse."""
         assert isinstance(cache, BoundedCache)
         kept = visible_sentences(bunsetsu, np.array(cache.held(), int))
         rows = members(bunsetsu.sentence, kept)

@@ -1,4 +1,4 @@
-"""A batch's answers as arrays: for each predicate and case, a bunsetsu or one of the codes below."""
+"""A batch's answers as arrays. The filler of a slot is a bunsetsu row, or one of the negative codes below."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -15,11 +15,11 @@ DEP, INTRA, INTER, EXOPHORA = range(len(ArgumentType))
 
 
 class Choices(NamedTuple):
-    """What a resolver makes of some predicates, before calibration and thresholds."""
+    """A resolver's output for one group of predicates, before calibration and thresholds."""
 
     filler: Array  # (predicates, cases)
     score: Array
-    guesses: Array  # to hand back with the next predicates: see `Discourse.guesses`
+    guesses: Array  # state to pass to the resolver with the next group; see `Discourse.guesses`
 
 
 @dataclass
@@ -34,7 +34,7 @@ class Fillers:
         return cls(parse, np.full(shape, NONE), np.zeros(shape))
 
     def types(self, rows: Array | slice = slice(None)) -> Array:
-        """The index of each slot's ArgumentType. It means nothing for an empty slot."""
+        """The index of each slot's ArgumentType: (predicates, cases). It is meaningless for an empty slot."""
         parse, filler = self.parse, self.filler[rows]
         chunk, found, sentence = parse.predicates.chunk[rows, None], np.maximum(filler, 0), parse.chunks.sentence
         linked = (parse.head[found] == chunk) | (parse.head[chunk] == found)

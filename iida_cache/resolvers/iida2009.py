@@ -1,4 +1,9 @@
-"""The cascade of Iida et al. 2009, with what raw text needs in front of it and behind it."""
+"""The resolver of Iida et al. 2009, extended to raw text.
+
+The paper's cascade looks for an antecedent in the sentence and then in the cache, but assumes that the zero pronouns
+are given. So an overt-argument model runs first to detect them, and an exophora model runs last to choose the author,
+the reader or a general referent.
+"""
 
 from dataclasses import asdict, dataclass
 from typing import ClassVar, NamedTuple
@@ -22,12 +27,12 @@ OMITTED = -5  # the overt model's answer that a slot holds a zero pronoun
 class Thresholds:
     intra: float = 0.0  # θ_intra
     inter: float = 0.0  # θ_inter
-    omitted: float = 0.5  # the probability from which a slot holds a zero pronoun
-    exophora: float = 0.0  # the probability from which a non-anaphoric zero is given its referent
+    omitted: float = 0.5  # the minimum probability for treating a slot as a zero pronoun
+    exophora: float = 0.0  # the minimum probability for giving a non-anaphoric zero an exophoric referent
 
 
 class Evidence(NamedTuple):
-    """Each stage's answer and its strength, (predicates, cases), before any threshold."""
+    """Each stage's answer and score before any threshold is applied. Every field is (predicates, cases)."""
 
     overt: Array
     overt_probability: Array
@@ -40,7 +45,7 @@ class Evidence(NamedTuple):
     exophor_probability: Array
 
     def decide(self, thresholds: Thresholds) -> tuple[Array, Array]:
-        """Fillers and scores. A zero is intra-sentential, else inter-sentential, else non-anaphoric."""
+        """Return fillers and scores. A zero takes the first of intra, inter and exophora that meets its threshold."""
         omitted = self.omitted_probability
         outcomes = [
             (omitted < thresholds.omitted, self.overt, self.overt_probability),
@@ -58,7 +63,7 @@ class Evidence(NamedTuple):
 
 @dataclass
 class Iida2009:
-    overt: SlotRanker  # over the candidates that a dependency links, NONE and OMITTED
+    overt: SlotRanker  # ranks NONE, OMITTED and the candidates that are linked to the predicate by a dependency
     intra: Selector
     inter: Selector
     exophora: Scorer
@@ -70,11 +75,11 @@ class Iida2009:
         return Choices(*self.evidence(group, floor=self.thresholds.omitted).decide(self.thresholds), guesses)
 
     def identify(self, pairs: Pairs, predicates: Array, zeros: Array) -> Array:
-        """Step 3 alone, for given zeros: the pair that wins each slot, or -1."""
+        """Run only step 3, antecedent identification, on the given zeros. Return each slot's winning pair, or -1."""
         return self.inter.tournament.winners(pairs, predicates, zeros)
 
     def evidence(self, group: Candidates, *, floor: float = 0.0, zeros: Array | None = None) -> Evidence:
-        """The cascade runs on slots whose probability of being omitted reaches `floor`, or on the given `zeros`."""
+        """Run every stage. The cascade covers the given `zeros`, or else the slots with P(omitted) >= `floor`."""
         predicates, cases = group.predicates, np.arange(len(Case))
         own = group.pairs(inter=False)
         options = overt_options(predicates, own)
@@ -88,7 +93,7 @@ class Iida2009:
         inter = self.inter(group.pairs(predicates[active], intra=False), predicates, zeros)
 
         odds = np.exp(self.exophora(options.slot_roles())).reshape(-1, len(EXOPHORS) + 1, len(Case))
-        exophors = (odds / odds.sum(1, keepdims=True))[:, 1:]  # the first class is an antecedent that was missed
+        exophors = (odds / odds.sum(1, keepdims=True))[:, 1:]  # class 0 means that the cascade missed an antecedent
         exophor = np.array(EXOPHORS)[exophors.argmax(1)]
         return Evidence(
             options.filler[best], probability[best, cases], omitted, *intra, *inter, exophor, exophors.max(1)

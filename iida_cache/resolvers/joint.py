@@ -1,4 +1,8 @@
-"""The joint model: for each slot, one ranking over the candidates, the exophors and none."""
+"""The joint model, which detects and resolves zero pronouns in one step.
+
+For each slot, a single softmax ranks "no argument", the three exophors and all candidates. In 傘を買った。すぐ忘れた。,
+傘を competes with those four for the ヲ slot of 忘れる. A second pass (`review`) rescores the likely options.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,8 +21,8 @@ from iida_cache.resolvers.review import Review, Shortlist
 from iida_cache.scoring.scorer import Scorer
 
 FIXED = (NONE, *EXOPHORS)
-_TAKEN = 3  # log odds
-_OVERT_ODDS = 4  # of one entity's mentions, prefer a linked one: an argument that is there is no zero
+_TAKEN = 3  # the penalty, in log odds, for an entity that another case of the predicate has taken
+_OVERT_ODDS = 4  # favours an entity's linked mention over its others, since an overt argument is not a zero
 
 
 @dataclass
@@ -36,7 +40,7 @@ class Joint:
         return Choices(*decode(shortlist, scores + self.reviewer(review.roles())), review.guesses)
 
     def identify(self, pairs: Pairs, predicates: Array, zeros: Array) -> Array:
-        """For given zeros, the best of each slot's pairs, or -1."""
+        """Return the best pair for each slot that `zeros` marks, or -1: (predicates, cases)."""
         sizes, winners = pairs.sizes(predicates), np.full(zeros.shape, -1)
         if len(pairs):
             winners[sizes > 0] = argmax(self.ranker.pairs(pairs.roles()), sizes[sizes > 0])
@@ -57,9 +61,12 @@ def first_pass(ranker: Callable[[Options], Array], options: Options) -> tuple[Sh
 
 
 def decode(shortlist: Shortlist, scores: Array) -> tuple[Array, Array]:
-    """For each slot, a mention of the likeliest entity, and that entity's probability. Thresholds leave slots empty."""
+    """Return a mention of each slot's most probable entity, and that entity's probability: both (predicates, cases).
+
+    NONE does not compete here. A slot is left empty later, if its probability is below the threshold.
+    """
     sizes, cases = shortlist.sizes, np.arange(len(Case))
-    # An entity seldom fills two cases of one predicate, so it is ruled out where another case is likely and likelier.
+    # An entity rarely fills two cases of one predicate. If it exceeds 0.5 in one case, penalise it in the others.
     claims = shortlist.pool(softmax(scores, sizes))
     taken = (claims < claims.max(1, keepdims=True)) & (claims.max(1) > 0.5)[:, None] & (shortlist.entity >= 0)[:, None]
     probability = softmax(scores - _TAKEN * taken, sizes) * (shortlist.filler != NONE)[:, None]

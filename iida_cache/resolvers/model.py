@@ -1,4 +1,4 @@
-"""A trained model: all that its folder holds, and the way from a parsed batch to filled slots."""
+"""A trained model: loading and saving its folder, and resolving a parsed batch."""
 
 import os
 from collections.abc import Callable
@@ -37,10 +37,10 @@ _UNFINISHED = {"prepared": "prepared data", "pzero": "a pretrained encoder", "cl
 
 
 class SlotModel(Protocol):
-    reads_ahead: ClassVar[bool]  # whether it looks at later sentences, and so must have a whole document at once
+    reads_ahead: ClassVar[bool]  # whether it reads later sentences, and so cannot work block by block
 
     def fill(self, group: Candidates, guesses: Array) -> Choices:
-        """Chooses a filler for each slot of the predicates. `guesses` comes from its previous `Choices`."""
+        """Choose a filler for each slot in the group. `guesses` comes from the previous call's `Choices`."""
 
     def to_part(self) -> Part: ...
 
@@ -57,9 +57,9 @@ class Model:
     rankers: dict[str, SalienceRanker]
     slots: SlotModel
     cache: str  # the default policy
-    convention: str  # whose cases it learned: see corpora.gold.Convention
+    convention: str  # how its training corpus labels cases; see corpora.gold.Convention
     calibration: Calibration = field(default_factory=Calibration)
-    training: dict[str, Any] = field(default_factory=dict)  # the command and the data, for the record
+    training: dict[str, Any] = field(default_factory=dict)  # a record of the training command and data
 
     def policy(self, cache: str | CachePolicy | None = None) -> CachePolicy:
         if isinstance(cache, str) or cache is None:
@@ -77,9 +77,11 @@ class Model:
         answers: Answers | None = None,
         trace: list[list[int]] | None = None,
     ) -> Fillers:
-        """Resolve a batch. The policy is told the model's own answers, unless other `answers` are given.
+        """Resolve a batch, and return a filler and a calibrated score for each slot.
 
-        A long batch is resolved a block at a time, with the same results, if the resolver and the cache allow it.
+        The policy receives the model's own antecedents, unless other `answers` are given. `min_score` overrides the
+        model's thresholds, and `trace` collects the cached bunsetsu rows at each sentence. A long batch is resolved
+        block by block, with the same results, if the resolver and the cache allow it.
         """
         blocks, discourse = parse.blocks(), Discourse()
         if len(blocks) == 1 or answers or self.slots.reads_ahead or not isinstance(policy, BoundedCache):
@@ -92,7 +94,7 @@ class Model:
             part, bunsetsu, cache, guesses = self._fill_block(
                 parse.take(sentences), discourse, policy, min_score, None, cached
             )
-            rows = members(parse.chunks.sentence, sentences)  # where the part's bunsetsu lie in the whole
+            rows = members(parse.chunks.sentence, sentences)  # maps the block's bunsetsu rows to the whole parse
             own = slice(parse.sentence_predicates[block.start], parse.sentence_predicates[block.stop])
             new = slice(part.parse.sentence_predicates[len(discourse.sentences)], None)
             filler = part.filler[new]
@@ -101,7 +103,7 @@ class Model:
             if trace is not None:
                 trace += [rows[each].tolist() for each in cached]
             discourse = Discourse.after(sentences, bunsetsu, cache, guesses)
-            del bunsetsu  # or two blocks' attributes would be in memory at once
+            del bunsetsu  # otherwise the attributes of two blocks would be in memory at once
         return whole
 
     def _fill_block(
@@ -113,7 +115,7 @@ class Model:
         answers: Answers | None,
         trace: list[list[int]] | None,
     ) -> tuple[Fillers, BunsetsuAttributes, Cache | None, Array]:
-        """Resolves the sentences that follow those of the discourse. Also gives what the next discourse is made of."""
+        """Resolve the sentences after the discourse's context. Also return the inputs of `Discourse.after`."""
         pred = PredicateAttributes(BunsetsuAttributes(parse, self.knowledge, discourse.mentions))
         fillers, guesses = Fillers.empty(parse), discourse.guesses
         walk = Walk(policy, pred, answers or fillers.antecedents, discourse.cache, len(discourse.sentences))
@@ -147,7 +149,7 @@ class Model:
     def open(
         cls, name: str | os.PathLike[str], *, parser: str | None = None, user_dic: str | os.PathLike[str] | None = None
     ) -> "Model":
-        """A shipped model by name, or a folder. The parser is by default the one that it was trained with."""
+        """Load a shipped model by name, or a model folder. `parser` defaults to the one it was trained with."""
         model = cls._read(name)
         model.frontend = model.frontend.using(parser, user_dic)
         return model
@@ -165,12 +167,12 @@ class Model:
                 raise UnfitModel(f"{folder} holds {_UNFINISHED[kind]}; `iida-cache neural finetune` makes a resolver")
             if (dictionary := about["dictionary"]) != DICTIONARY or kind not in LOADERS:
                 raise UnfitModel(f"{folder} holds a {kind} model for {dictionary}, which this release cannot run")
-            if name != DEFAULT_MODEL:  # which must start fast
-                cls.of(about, parts)._try()  # on a copy, since a process that forks must not hold its threads
+            if name != DEFAULT_MODEL:  # the default model skips the check so that it starts quickly
+                cls.of(about, parts)._try()  # use a copy: this can start threads, which are unsafe across a fork
             return cls.of(about, parts)
 
     def _try(self) -> None:
-        """Only use shows damage to tokenizers, graphs and feature sets."""
+        """Resolve a sample text, because damaged tokenizers, graphs and feature sets only fail when they are used."""
         parse = replace(self.frontend, backend="own")([Source("花子は駅で傘を買った。すぐに忘れた。")])
         self.fill(parse, self.policy())
         for ranker in self.rankers.values():
@@ -194,5 +196,5 @@ class Model:
 
 
 def folder_of(name: str | os.PathLike[str]) -> Path:
-    """A shipped model's name wins over a folder that is called the same."""
+    """Return the model's folder. A shipped model takes precedence over a local folder with the same name."""
     return shipped("models") / name if name in SHIPPED else Path(name).expanduser()

@@ -1,4 +1,4 @@
-"""One ranking for each slot, over some candidates and a few fixed answers such as "none"."""
+"""Ranks the options of each slot: its candidate antecedents, and a few fixed answers such as "no argument"."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,7 @@ from iida_cache.scoring.scorer import Scorer
 
 
 class OptionLayout:
-    """Where the options of some predicates lie in one flat array: each one's fixed answers, then its candidates."""
+    """The positions of options in one flat array. Each predicate has its fixed answers first, then its candidates."""
 
     def __init__(self, candidates: Array, fixed: int) -> None:
         self.sizes = candidates + fixed
@@ -27,7 +27,7 @@ class OptionLayout:
 
 
 class Options(OptionLayout):
-    """What each of some predicates can be given."""
+    """The options of some predicates. `predicate` and `filler` are (options,), and `sizes` is (predicates,)."""
 
     def __init__(self, predicates: Array, pairs: Pairs, fixed: tuple[int, ...]) -> None:
         super().__init__(pairs.sizes(predicates), len(fixed))
@@ -45,7 +45,7 @@ class SlotRanker:
     slots: Scorer  # an output for each fixed answer and case, from the predicate alone
 
     def __call__(self, options: Options) -> Array:
-        """Scores for a softmax: (options, cases)."""
+        """Return logits of shape (options, cases), for a softmax over each predicate's options."""
         return options.merge(self.slots(options.slot_roles()), self.pairs(options.pairs.roles()).reshape(-1, len(Case)))
 
     def to_part(self) -> Part:

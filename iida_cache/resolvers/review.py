@@ -1,4 +1,7 @@
-"""The joint model's second pass: attributes of an option, given the first pass's answers for nearby predicates."""
+"""The joint model's second pass, which rescores each option using the first pass's answers for nearby predicates.
+
+In 花子は傘を買って帰った, for example, choosing 花子 as the subject of 帰る is evidence that she is also that of 買う.
+"""
 
 import numpy as np
 
@@ -10,13 +13,13 @@ from iida_cache.resolvers.fillers import AUTHOR, NONE
 from iida_cache.resolvers.ranking import Options
 from iida_cache.scoring.features import Attributes, Roles, attribute
 
-_SHORTLIST = 0.01  # a candidate that is less likely than this in every case is not looked at again
+_SHORTLIST = 0.01  # a candidate whose first-pass probability is below this in every case is dropped
 _UNKNOWN = -9
 NO_GUESSES = np.full((RECENT_PREDICATES, len(Case)), _UNKNOWN)  # before the first predicate
 
 
 class Shortlist:
-    """The options that a first pass leaves in the running. Mentions of one entity pool their probability."""
+    """The options that survive the first pass, grouped by entity so that mentions can pool their probability."""
 
     def __init__(self, options: Options, probability: Array) -> None:
         self.pred, self.predicates = options.pairs.pred, options.predicates
@@ -34,19 +37,19 @@ class Shortlist:
         self._group[self._order] = opens.cumsum() - 1
 
     def pool(self, probability: Array) -> Array:
-        """For each option, the probability of its entity."""
+        """For each option, sum the probabilities of all mentions of its entity: (options, cases)."""
         return np.add.reduceat(probability[self._order], self._starts)[self._group]
 
 
 class Review(Attributes):
-    """A value for each option of a shortlist: the role `option`."""
+    """The attributes of each option in a shortlist (the role `option`), as arrays of shape (options,)."""
 
     def __init__(self, shortlist: Shortlist, earlier: Array) -> None:
-        """`earlier` has the first pass's entities for the predicates just before: (RECENT_PREDICATES, cases)."""
+        """`earlier` holds the first pass's entities for the preceding predicates: (RECENT_PREDICATES, cases)."""
         self.shortlist, pred = shortlist, shortlist.pred
         pooled = shortlist.pool(shortlist.probability)
         best = argmax(pooled, shortlist.sizes)
-        guesses = np.concatenate([earlier, shortlist.entity[best], NO_GUESSES[:1]])  # the last is for no neighbour
+        guesses = np.concatenate([earlier, shortlist.entity[best], NO_GUESSES[:1]])  # row -1 means no neighbour
         self.guesses, self._best = guesses[-1 - RECENT_PREDICATES : -1], best  # the next group's `earlier`
 
         self.relation = shortlist.relation
@@ -75,7 +78,7 @@ class Review(Attributes):
 
     @attribute
     def as_nom(self) -> Array:
-        """How many of the last few predicates took it as their subject."""
+        """How many of the recent predicates chose this entity as their subject, capped at 4."""
         return np.minimum(self._history[0], 4)
 
     @attribute
@@ -84,7 +87,7 @@ class Review(Attributes):
 
     @attribute
     def frame(self) -> Array:
-        """What the first pass gave each of the predicate's cases: nothing, an exophor, a link or an antecedent."""
+        """The first pass's choice for each case of the predicate: none, an exophor, overt, or an antecedent."""
         shortlist = self.shortlist
         relation = shortlist.relation[self._best]
         kinds = np.where(relation < 0, relation != NONE, 2 + (relation > 1))
@@ -92,8 +95,11 @@ class Review(Attributes):
 
 
 def _neighbours(pred: PredicateAttributes, predicates: Array) -> Array:
-    """Each predicate itself; its governor, dependent and successor; the main predicate of its sentence and of the
-    one before; and the last few predicates. None lies in a later sentence."""
+    """Return the predicates related to each predicate, or -1: (6 + RECENT_PREDICATES, predicates).
+
+    The rows are the predicate itself, its governor, its last dependent, the next predicate, the main predicate of its
+    segment, the last predicate of an earlier sentence, and the preceding predicates. None is in a later sentence.
+    """
     governor, sentence, first = pred.governor[predicates], pred.sentence, predicates[0]
     dependent = np.full(len(predicates) + 1, -1)
     dependent[np.where(governor < 0, -1, governor - first)] = predicates

@@ -12,16 +12,16 @@ from iida_cache.scoring.scorer import Scorer
 
 @dataclass
 class Tournament:
-    """A linear SVM that says whether the left candidate beats the right one.
+    """A linear SVM that decides which of two candidates, the earlier (left) or the later (right), is better.
 
-    Its score is a sum of the left one's features under the prefix `left` and the right one's under `right`. The
-    scorer has an output for each prefix and case, so a candidate is scored once, however many matches it plays.
+    A match's score is the sum of a `left` score for one candidate and a `right` score for the other. The scorer has an
+    output for each side and case, so a candidate is scored once, however many matches it plays.
     """
 
     scorer: Scorer
 
     def winners(self, pairs: Pairs, predicates: Array, zeros: Array) -> Array:
-        """The winning pair of each slot that `zeros` marks, (predicates, cases); -1 without a candidate."""
+        """Return the winning pair of each slot that `zeros` marks, or -1 without candidates: (predicates, cases)."""
         winners, bounds = np.full(zeros.shape, -1), prefix_sums(pairs.sizes(predicates)).tolist()
         scores = self.scorer(pairs.roles()).T
         for case in np.flatnonzero(zeros.any(0)):
@@ -33,7 +33,7 @@ class Tournament:
 
 
 def play(left: list[float], right: list[float], start: int, stop: int) -> int:
-    """The last candidate is the first champion, and each earlier one challenges in turn: a match for each."""
+    """Return the winner among rows `start` to `stop`. The last starts as champion, and earlier ones challenge it."""
     champion = stop - 1
     for challenger in range(stop - 2, start - 1, -1):
         if left[challenger] + right[champion] > 0:

@@ -1,1 +1,1 @@
-"""From corpora to a model folder. `pipeline` runs the steps, and `neural` holds those that need torch."""
+"""Trains a model from corpora. `pipeline` runs the steps in order, and `neural` holds those that need torch."""

@@ -1,4 +1,7 @@
-"""Training of the caches' rankers, by Ranking SVM on retained and discarded candidates (Iida et al. 2009, §4)."""
+"""Trains the caches' salience rankers (Iida et al. 2009, §4).
+
+A Ranking SVM learns to score a *retained* candidate, which a later zero pronoun refers to, above a *discarded* one.
+"""
 
 from collections.abc import Iterator, Sequence
 
@@ -15,7 +18,7 @@ from iida_cache.scoring.scorer import Scorer, quantize
 from iida_cache.scoring.svm import fit_ranking_svm
 from iida_cache.training.features import FeatureFiles
 
-_PAIRS = 50  # for every sentence alike: those late in a long document have many more, and would drown the rest
+_PAIRS = 50  # pairs sampled per sentence; without a fixed number, the ends of long documents would dominate
 _BITS = 16
 
 
@@ -26,7 +29,10 @@ def train_ranker(
     seed: int = 0,
     cases: Sequence[Case] = tuple(Case),
 ) -> SalienceRanker:
-    """Every earlier candidate is an instance. With only retained ones, distance would give the label away."""
+    """Train the ranker that `spec` needs.
+
+    Every earlier candidate is an instance. If only retained ones were carried forward, distance would leak the label.
+    """
     features, rng = files.features("cache", spec.name), np.random.default_rng(seed)
     better: list[Array] = []
     worse: list[Array] = []
@@ -43,7 +49,7 @@ def train_ranker(
 
 
 def _pairs(aligned: DescribedGold, spec: CacheSpec, cases: Sequence[Case], rng: np.random.Generator) -> Iterator[Array]:
-    """Retained and discarded instances: (2, candidate and sentence and distance and chain, pairs)."""
+    """Yield sampled (retained, discarded) pairs, (2, 4, pairs). Axis 1 is candidate, sentence, distance and chain."""
     parse, bunsetsu = aligned.parse, aligned.bunsetsu
     wanted = np.array([case in cases for case in Case])
     bounds, starts = parse.sentence_candidates, parse.tokens.document_sentences
@@ -75,7 +81,7 @@ def _pairs(aligned: DescribedGold, spec: CacheSpec, cases: Sequence[Case], rng: 
 
 
 def _references(aligned: DescribedGold, mentions: Array, first: int, stop: int, wanted: Array) -> tuple[Array, Array]:
-    """For each sentence and mention: whether a zero there refers to it, and whether an inter-sentential one does."""
+    """Two (sentences, mentions) masks: whether a zero refers to the mention, and whether an INTER zero does."""
     parse = aligned.parse
     referred, used = np.zeros((2, stop - first, len(mentions)), bool)
     for predicate in range(parse.sentence_predicates[first], parse.sentence_predicates[stop]):

@@ -1,4 +1,4 @@
-"""Fitting, on dev, of scores to probabilities and of the default least score."""
+"""Fits the score calibration and the default thresholds on the dev set."""
 
 import numpy as np
 
@@ -10,14 +10,14 @@ from iida_cache.extractors.predicates import PredicateAttributes
 from iida_cache.resolvers.calibration import GENRE, KINDS, Calibration, answer_kinds, logit
 from iida_cache.resolvers.fillers import DEP, NONE, Fillers
 
-_ENOUGH = 20  # right answers, and wrong ones, to fit a kind's curve to
-_IN_RANGE = 0.1  # the fit is for scores that a user may see
-_LEAST_DEP = 0.4  # F1 peaks where the least score is about half of it
-_NOISE = 0.3  # points of F1; among thresholds this near the best, the lowest restores the most
+_ENOUGH = 20  # a kind of answer is calibrated only if it has this many right answers and this many wrong ones
+_IN_RANGE = 0.1  # lower raw scores are left out of the fit, because users rarely see them
+_LEAST_DEP = 0.4  # the threshold for overt arguments; the threshold that maximises F1 is about half of that F1
+_NOISE = 0.3  # F1 points; of the thresholds this close to the best, take the lowest, which has the highest recall
 
 
 def calibrate(dev: DescribedGold, fillers: Fillers, *, threshold: bool) -> Calibration:
-    """`fillers` has an uncalibrated answer for every slot that the model can fill at all."""
+    """`fillers` must hold uncalibrated answers with no `min_score` applied. With `threshold`, also tune that on F1."""
     pred, kinds = dev.pred, answer_kinds(fillers.filler, fillers.types())
     calibration = _fit(dev, fillers, kinds, pred)
     if threshold:

@@ -1,4 +1,4 @@
-"""Annotated text as a resolver meets it: in blocks, with the candidates that the cache holds."""
+"""Runs a cache over annotated text, so that training sees the same groups and candidates as inference."""
 
 from collections.abc import Iterator, Sequence
 
@@ -10,7 +10,7 @@ from iida_cache.corpora.aligned import DescribedGold
 def labelled_candidates(
     parts: Sequence[DescribedGold], policy: CachePolicy
 ) -> Iterator[tuple[DescribedGold, Candidates]]:
-    """The blocks that have a predicate. A policy that needs answers is given the gold ones."""
+    """Yield the groups that contain a predicate. A policy that needs answers receives the gold antecedents."""
     for aligned in parts:
         for group in Walk(policy, aligned.pred, aligned.antecedents):
             if len(group.predicates):

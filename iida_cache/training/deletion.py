@@ -1,11 +1,12 @@
-"""Labelled zeros from raw text, after PZERO (Konno et al. 2021): delete a phrase whose referent is known anyway.
+"""Makes training examples from raw text by deleting a phrase whose referent is known, after PZERO (Konno et al. 2021).
 
-A repeated noun refers to its earlier mention, 彼 and 彼女 to an earlier person, and 私 to the author. A first model
-reads the whole sentence and says which slots the phrase fills, so the examples are model-labelled.
+A repeated noun is taken to refer to its earlier mention, 彼 and 彼女 to an earlier person, and 私 to the author. For
+example, 花子が来た。花子は座った。 becomes 花子が来た。座った。, with 花子 as the subject of 座る. A teacher model
+reads the intact sentence and predicts which slots the phrase fills, so the examples are model-labelled.
 
-Writers repeat a noun just where a zero would be misread, so these examples alone lean against the plainest reading.
-Spliced ones lean the other way: any phrase of a short sentence is deleted, and another short sentence that names the
-same noun is put in front.
+Writers tend to repeat a noun exactly where a zero pronoun would be misread, so these *repeats* are biased against the
+most obvious antecedent. *Splices* have the opposite bias and balance them: a phrase is deleted from a short sentence,
+and another short sentence that mentions the same noun (the *donor*) is put in front of it.
 """
 
 from collections.abc import Iterable, Iterator
@@ -25,24 +26,24 @@ from iida_cache.resolvers.fillers import Fillers
 from iida_cache.resolvers.model import Model
 from iida_cache.scoring.features import stable_hash
 
-_SURE = 0.6  # the first model's least score
-_REACH = 3  # sentences between a phrase and its earlier mention
-_LONGEST = 400  # characters of context
-_SHORT = range(8, 41)  # characters of a sentence to splice
-_ASIDE = 0.3  # the share of spliced subjects that must outlast a sentence with no person in it
-_SUBORDINATE = 0.2  # the share kept of slots below the main clause, whose zeros seldom leave their sentence
+_SURE = 0.6  # the minimum score of a teacher's label
+_REACH = 3  # the maximum distance in sentences from a phrase to its earlier mention
+_LONGEST = 400  # the maximum context length in characters
+_SHORT = range(8, 41)  # the length in characters of a sentence that can be spliced
+_ASIDE = 0.3  # the probability of inserting a sentence without people between a donor and a deleted human subject
+_SUBORDINATE = 0.2  # the sampling rate for subordinate clauses, whose zeros are rarely inter-sentential
 
 
 class Lead(NamedTuple):
-    """The text that goes before a sentence, and the heads of the deleted phrase's mentions in it."""
+    """The context to put before a sentence, and the head spans of the deleted phrase's mentions in that context."""
 
     text: str
     mentions: list[Span]
 
 
 def deletions(texts: Iterable[str], model: Model, rng: np.random.Generator) -> Iterator[Gold]:
-    """Short documents, each with one phrase deleted from its last sentence. Only that phrase's slots are labelled."""
-    donors: dict[tuple[int, bool] | None, Lead] = {}  # by entity, and whether it is a subject there
+    """Yield short documents with one phrase deleted from the last sentence. Only that phrase's slots are labelled."""
+    donors: dict[tuple[int, bool] | None, Lead] = {}  # keyed by entity and whether it is the donor's subject
     for batch in batches(texts, len):
         parse = model.frontend([Source(text) for text in batch])
         parsed = _Parsed(model.fill(parse, model.policy(), min_score=_SURE), model.knowledge, rng)
@@ -72,14 +73,14 @@ class _Parsed:
                 self.leftmost[head] = min(self.leftmost[head], self.leftmost[chunk])
 
     def repeats(self, sentence: int) -> Iterator[Gold]:
-        """Each sentence in its own context. With a modifier other than この or その, a noun may name something new."""
+        """Delete repeated phrases. Skip those with a modifier other than この or その, which may name a new entity."""
         for chunk in self._among(self.deletable, sentence):
             pointing = self.bunsetsu.determiner[chunk] in (stable_hash("この"), stable_hash("その"))
             if self.leftmost[chunk] == chunk - pointing and (context := self._context(chunk)):
                 yield from self._delete(chunk, context)
 
     def splices(self, sentence: int, donors: dict[tuple[int, bool] | None, Lead]) -> Iterator[Gold]:
-        """Each short sentence after a donor. It then becomes one itself; under None, if it names no person."""
+        """Splice a short sentence after donors, then register it as a donor: also under None if it names no person."""
         bunsetsu, (start, end) = self.bunsetsu, self.tokens.sentence_span[sentence].tolist()
         text = self._text(sentence)[start:end]
         if end - start not in _SHORT or not set(text).isdisjoint("「」『』（）()"):
@@ -101,7 +102,7 @@ class _Parsed:
             donors[None] = Lead(text + "\n", [])
 
     def _context(self, chunk: int) -> Lead | None:
-        """The text from the sentence of the phrase's last mention, or from the one before that."""
+        """Return the context, which starts at the sentence of the phrase's last mention or, at random, one earlier."""
         bunsetsu, sentence = self.bunsetsu, int(self.bunsetsu.sentence[chunk])
         opening = sentence - bunsetsu.sentence_index[chunk]
         earlier = np.arange(*bunsetsu.sentence_bounds[[max(opening, sentence - _REACH), sentence]])
@@ -114,7 +115,7 @@ class _Parsed:
         first = max(opening, (sentence - 1 if author else bunsetsu.sentence[earlier[same][-1]]) - self.rng.integers(2))
         inside = bunsetsu.sentence[earlier] >= first
         start, end = int(self.tokens.sentence_span[first, 0]), int(self.tokens.sentence_span[sentence, 0])
-        # After another person's sentence, 私は is there to change the subject: a zero would not mean the author.
+        # After a sentence about someone else, 私は signals a change of subject, so a zero would not mean the author.
         if end - start > _LONGEST or (
             author and (inside & self.subject[earlier] & (bunsetsu.agency[earlier] == 2)).any()
         ):
@@ -123,7 +124,7 @@ class _Parsed:
         return Lead(self._text(sentence)[start:end], [self._span(bunsetsu.noun[each], start) for each in mentions])
 
     def _delete(self, chunk: int, context: Lead) -> Iterator[Gold]:
-        """The context, then the sentence without the phrase and its modifiers; nothing if no slot is left to ask."""
+        """Yield the context plus the sentence without the phrase and its modifiers, if a labelled slot remains."""
         tokens, chunks, predicates = self.tokens, self.parse.chunks, self.parse.predicates
         sentence = chunks.sentence[chunk]
         (start, end), text = tokens.sentence_span[sentence].tolist(), self._text(sentence)

@@ -15,7 +15,7 @@ from iida_cache.scoring.learner import Recipe
 
 @dataclass(frozen=True)
 class FeatureFiles:
-    """The shipped TOML files, of which those in `folder` take the place."""
+    """The shipped TOML files. A file with the same name in `folder` overrides the shipped one."""
 
     folder: Path | None = None
     without: Iterable[str] = ()  # attributes to leave out of every set
@@ -63,5 +63,5 @@ class FeatureFiles:
         return value
 
     def cost(self, name: str, table: str) -> float:
-        """An SVM's C."""
+        """The regularisation parameter C of an SVM."""
         return self.number(name, table, "cost")

@@ -1,4 +1,4 @@
-"""Training of the chunker, the predicate finder and the dependency parser, on MeCab's words."""
+"""Trains the bunsetsu chunker, the predicate tagger and the dependency parser on MeCab's tokens."""
 
 from collections.abc import Sequence
 
@@ -19,7 +19,7 @@ from iida_cache.training.features import FeatureFiles
 
 
 def train_frontend(golds: Sequence[Gold], files: FeatureFiles, seed: int = 0, parser: str = "own") -> Frontend:
-    """With another `parser`, ours still finds the predicates, and the arcs that it leaves open."""
+    """Even with an external `parser`, our own models find the predicates and the arcs that it leaves open."""
     alignment = Alignment(tokenize([Source(gold.text) for gold in golds]), golds)
     rng = np.random.default_rng(seed)
     tagger = _train_tagger(alignment, files, rng)

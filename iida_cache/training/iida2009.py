@@ -37,7 +37,7 @@ def train_iida2009(
     seed: int = 0,
     cases: Sequence[Case] = tuple(Case),
 ) -> Iida2009:
-    """All but the thresholds, which `tune_thresholds` sets."""
+    """Train every stage. The thresholds keep their defaults until `tune_thresholds` sets them."""
     blocks = [(aligned, group, *_overt_labels(aligned, group)) for aligned, group in labelled_candidates(parts, policy)]
     task = RankingTask.of(
         files.features("iida2009", "overt"), files.features("iida2009", "slots"), (each[2:4] for each in blocks)
@@ -57,7 +57,7 @@ def train_iida2009(
 def train_inter_tournament(
     parts: Sequence[DescribedGold], policy: CachePolicy, files: FeatureFiles, cases: Sequence[Case] = tuple(Case)
 ) -> Tournament:
-    """Step 3 alone, just as `train_iida2009` trains it."""
+    """Train only the inter-sentential tournament (step 3), in the same way as `train_iida2009`."""
     blocks = [(aligned, group, *_overt_labels(aligned, group)) for aligned, group in labelled_candidates(parts, policy)]
     return _contests(blocks, "inter", files).tournament(files.cost("iida2009", "inter"), cases)
 
@@ -74,7 +74,7 @@ def _contests(
 
 
 def _overt_labels(aligned: DescribedGold, group: Candidates) -> tuple[Options, Array, Array]:
-    """The overt model's options and the right ones; and the zeros: required slots that no linked candidate fills."""
+    """Return the overt model's options, their labels, and the zeros (required slots that no linked candidate fills)."""
     options = overt_options(group.predicates, group.pairs(inter=False))
     right = aligned.accepts(options.predicate, np.maximum(options.filler, NONE))
     found = np.logical_or.reduceat(right & (options.filler >= 0)[:, None], prefix_sums(options.sizes)[:-1])
@@ -96,7 +96,7 @@ def _train_exophora(task: RankingTask, referents: Array, zeros: Array, files: Fe
 
 
 def tune_thresholds(model: Iida2009, dev: DescribedGold, policy: CachePolicy) -> Thresholds:
-    """Coordinate ascent on zero F1."""
+    """Tune the thresholds by coordinate ascent on the dev set's zero F1."""
     found = [model.evidence(group, floor=_GRID["omitted"][0]) for _, group in labelled_candidates([dev], policy)]
     best = Thresholds()
     if found:

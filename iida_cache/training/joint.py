@@ -1,4 +1,4 @@
-"""Training of `joint`: the ranker, and its second pass on the ranker's held-out output."""
+"""Trains `joint`: first the ranker, then the second pass on the ranker's cross-validated predictions."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
@@ -30,9 +30,9 @@ def train_joint(
     review: bool = True,
     jobs: int = 1,
 ) -> Joint:
-    """Each overlay is a fold, and `deleted` holds the examples of `training.deletion`.
+    """Train on the annotated `folds` and on `deleted`, the examples made by `training.deletion`.
 
-    The second pass needs two folds or more. Without it, the reviewer's weights are all zero.
+    The second pass needs at least two folds. If it is not trained, the reviewer's weights are all zero.
     """
     parts = [[*_annotated(each, policy)] for each in folds] + [[*_deleted(each, policy)] for each in deleted]
     task = RankingTask.of(files.features("joint", "pairs"), files.features("joint", "slots"), chain(*parts))
@@ -54,8 +54,11 @@ def _annotated(aligned: DescribedGold, policy: CachePolicy) -> Iterator[tuple[Op
 
 
 def _deleted(aligned: DescribedGold, policy: CachePolicy) -> Iterator[tuple[Options, Array]]:
-    """Only the deleted phrase's slots. They say nothing on how often a zero stays in its sentence, so its own
-    sentence's candidates are left out."""
+    """Yield options and labels for the deleted phrase's slots only.
+
+    Candidates in the same sentence are left out, because these examples say nothing about how often an antecedent is
+    intra-sentential.
+    """
     for _, group in labelled_candidates([aligned], policy):
         if len(predicates := group.predicates[(aligned.type[group.predicates] >= 0).any(1)]):
             options = Options(predicates, group.pairs(predicates, intra=False), FIXED)
@@ -65,7 +68,7 @@ def _deleted(aligned: DescribedGold, policy: CachePolicy) -> Iterator[tuple[Opti
 def _train_reviewer(
     held_out: Sequence[tuple[SlotRanker, list[tuple[Options, Array]]]], files: FeatureFiles, seed: int
 ) -> Scorer:
-    """From labelled folds, each with a ranker that has not seen it."""
+    """Train the second pass. Each labelled fold comes with a ranker that was not trained on it."""
     features = files.features("joint", "review")
     learner = Learner(features, len(Case), files.recipe("joint", "review"), np.random.default_rng(seed))
     hashed, columns = [], []

@@ -1,4 +1,4 @@
-"""What a resolver learns from: a front end, word knowledge, parsed folds and the caches' rankers."""
+"""Prepares what resolver training needs: a front end, lexical statistics, parsed folds and the caches' rankers."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ _FOLDS = 4
 class Material:
     frontend: Frontend
     knowledge: Knowledge
-    discounted: Knowledge  # for examples made from the raw text that `knowledge` was counted in
+    discounted: Knowledge  # each triple counted once less, so that an example from the raw text cannot see itself
     parts: list[tuple[list[Gold], Frontend]]  # each fold, with a front end that has not seen it
     folds: list[DescribedGold]
     rankers: dict[str, SalienceRanker]
@@ -52,7 +52,7 @@ class Material:
         report("Training the chunker and the parser")
         fold = folds([gold.id for gold in train], min(_FOLDS, len(train)), seed)
         parts = [[gold for gold, own in zip(train, fold, strict=True) if own == n] for n in range(max(fold) + 1)]
-        # The resolver should learn from parses as flawed as those that it will meet.
+        # Jackknifing: a parser that has not seen a fold makes the same errors on it as it will at inference.
         rests = [[gold for other in parts if other is not part for gold in other] or part for part in parts]
         work = (delayed(train_frontend)(golds, files, seed, parser) for golds in [train, *rests])
         frontend, *others = Parallel(jobs)(work)
@@ -75,7 +75,7 @@ class Material:
     def deleted(
         self, raw: Sequence[Path], teacher: Model, characters: int, seed: int, jobs: int
     ) -> list[DescribedGold]:
-        """The examples of `training.deletion`, from so many characters of each raw corpus."""
+        """Make the examples of `training.deletion` from a sample of about `characters` characters per raw corpus."""
         found = Parallel(jobs)(delayed(_sample)(path, teacher, characters, seed) for path in raw)
         parts = batches(chain(*found), lambda gold: len(gold.text), 300_000)
         return [described(part, self.frontend, self.discounted) for part in parts]

@@ -1,4 +1,4 @@
-"""From annotated documents and raw text to a Model."""
+"""The training pipeline, which turns annotated documents and raw text into a calibrated Model."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -18,7 +18,7 @@ from iida_cache.training.joint import train_joint
 from iida_cache.training.material import Material, described
 
 DEFAULT_CACHE = {"joint": "entity:10", "iida2009": "dynamic:10"}
-_REHEARSAL = 30  # documents
+_REHEARSAL = 30  # the number of documents in the trial run that checks custom feature files
 
 
 @dataclass
@@ -28,7 +28,7 @@ class Trainer:
     files: FeatureFiles = field(default_factory=FeatureFiles)
     seed: int = 0
     jobs: int = 1
-    report: Callable[[str], object] = lambda stage: None  # told when each stage starts
+    report: Callable[[str], object] = lambda stage: None  # called at the start of each stage
     parser: str = "own"
 
     def __post_init__(self) -> None:
@@ -42,7 +42,7 @@ class Trainer:
     def __call__(self, train: Sequence[Gold], dev: Sequence[Gold], raw: Sequence[Path] = ()) -> Model:
         _check(train, dev)
         if self.files.folder and len(train) > _REHEARSAL:
-            # A mistake in a feature file should show at once, not after minutes of other work.
+            # A small trial run reveals a mistake in a feature file now, rather than after minutes of training.
             with suppress(CorpusError):
                 replace(self, jobs=1, report=lambda stage: None)(train[:_REHEARSAL], dev[:_REHEARSAL])
         material = Material.prepare(train, raw, self.files, self.seed, self.jobs, self.report, self.parser)
@@ -66,7 +66,7 @@ class Trainer:
     def deleted(
         self, material: Material, annotated: Sequence[DescribedGold], raw: Sequence[Path]
     ) -> list[DescribedGold]:
-        """Zeros made from raw text, labelled by a first model that learns from `annotated` alone."""
+        """Make zero pronoun examples from raw text, labelled by a teacher model trained only on `annotated`."""
         if not raw:
             return []
         self.report("Making zeros from raw text")

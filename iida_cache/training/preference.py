@@ -1,4 +1,8 @@
-"""Counting selectional preference, case profiles and word classes from raw text that our front end parses."""
+"""Estimates selectional preferences, case marker profiles and word clusters from automatically parsed raw text.
+
+Noun embeddings come from an SVD of the positive PMI between nouns and their dependency contexts, and the clusters from
+k-means.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -27,15 +31,15 @@ _GA, _WO, _NI, _WA, _TO = (MARKERS.index(marker) for marker in "がをにはと"
 
 
 class Observed(NamedTuple):
-    """The noun phrases of some text; and last, its predicates."""
+    """Observations from raw text. `predicates` has the frame of each predicate; the rest are (noun phrases,)."""
 
     lemma: Array
     pos: Array
     marker: Array
     case: Array  # the case that the marker stands for, or -1
-    frame: Array  # that of the predicate which it depends on, or 0
-    context: Array  # its marker with the word that it depends on
-    modifier: Array  # the same for the bunsetsu just before it, if that modifies it
+    frame: Array  # the frame of the predicate that it depends on, or 0
+    context: Array  # a hash of its marker and its dependency head
+    modifier: Array  # a hash of the lemma and ending of the preceding bunsetsu, if that modifies it
     person: Array
     predicates: Array
 
@@ -52,7 +56,7 @@ def _observe(texts: list[str], frontend: Frontend, lexicon: Lexicon) -> Observed
             frontend([Source(text) for text in batch]), Knowledge(lexicon, Preferences.empty())
         )
         frames, marker, head = PredicateAttributes(bunsetsu).frame, bunsetsu.marker, bunsetsu.head
-        # A topic is taken for the subject when its predicate has no other.
+        # A topic counts as the subject if its predicate has no dependent with が.
         subject = (marker == _GA) | ((marker == _WA) & (pick(bunsetsu.filled, head) & 1 << _GA == 0))
         case = np.select([subject, marker == _WO, marker == _NI], range(len(Case)), -1).astype(np.int8)
         frame = pick(pick(frames, bunsetsu.predicate), head)
@@ -73,7 +77,7 @@ def _observe(texts: list[str], frontend: Frontend, lexicon: Lexicon) -> Observed
 
 
 def count_preferences(observed: Iterable[Observed]) -> tuple[Preferences, Preferences]:
-    """The statistics; and the same with each triple counted once less, for training on that very text."""
+    """Return the statistics, and a leave-one-out version (each triple counted once less) to train on the same text."""
     parts = list(observed)
     if not parts:
         return Preferences.empty(), Preferences.empty()
@@ -127,7 +131,7 @@ def _frequent(hashes: Array) -> Keys:
 
 
 def _counts(rows: Array, columns: Array, height: int, width: int) -> csr_array:
-    """Leaves out what lies past the edge, where unknown words are."""
+    """Build a (height, width) co-occurrence matrix. Out-of-range indices stand for unknown words and are dropped."""
     inside = (rows < height) & (columns < width)
     return coo_array((np.ones(inside.sum(), np.float32), (rows[inside], columns[inside])), (height, width)).tocsr()
 
@@ -159,7 +163,7 @@ def _embed(ppmi: csr_array) -> Array:
 
 
 def _animacy(vectors: Array, listed: Array, count: Array) -> Array:
-    """How much each noun keeps the company that people and organisations keep: the mean of its neighbours'."""
+    """Estimate animacy by propagating the `listed` person labels between nearest neighbours in embedding space."""
     from sklearn.neighbors import NearestNeighbors
 
     anchors = np.flatnonzero(count >= np.sort(count)[-min(len(count), 15_000)])
@@ -184,7 +188,7 @@ def _table(count: Array, vectors: Array, steps: list[Array]) -> Array:
 
 
 def _int8(vectors: Array) -> Array:
-    """Steps of 4 are fine enough for a cosine in eighths, and compress better."""
+    """Quantise in steps of 4, which compress better and suffice for `Preferences.fit`. Add a row for unknown words."""
     return np.concatenate([np.rint(vectors * 31) * 4, np.zeros_like(vectors[:1])]).astype(np.int8)
 
 
@@ -192,7 +196,7 @@ def _triples(slots: list[csr_array]) -> Array:
     table = np.zeros((1 << _TRIPLE_BITS, len(Case)), np.int8)
     for case, counts in enumerate(slots):
         pmi = _pmi(counts)
-        twice = counts.tocoo().data > 1  # PMI overrates what was seen once
+        twice = counts.tocoo().data > 1  # PMI overestimates triples that were seen only once
         rows, check = triple_cells(pmi.col[twice], pmi.row[twice], len(table))
         table[rows, case] = check | np.clip(2 + np.floor(0.75 * pmi.data[twice]), 1, PMI_STEPS).astype(np.int8)
     return table

@@ -1,4 +1,4 @@
-"""Training of a SlotRanker: a softmax for each slot, summed over all its right options."""
+"""Trains a SlotRanker with a softmax per slot, maximising the total probability of the slot's correct options."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -14,14 +14,14 @@ from iida_cache.scoring.learner import Instances, Learner, Recipe, softmax_gradi
 
 @dataclass
 class RankingTask:
-    """Hashed options, and which of them are right. A slot with no right option teaches nothing."""
+    """Hashed features and labels for all options. A slot with no correct option contributes no gradient."""
 
     pair_features: FeatureSet
     slot_features: FeatureSet
     pairs: Instances
     slots: Instances
-    sizes: Array
-    right: Array
+    sizes: Array  # (predicates,): the number of options
+    right: Array  # (options, cases): whether the option is correct
 
     @classmethod
     def of(cls, pairs: FeatureSet, slots: FeatureSet, labelled: Iterable[tuple[Options, Array]]) -> "RankingTask":
@@ -45,7 +45,7 @@ class RankingTask:
         )
 
     def fit(self, recipes: tuple[Recipe, Recipe], seed: int, weights: Array | None = None) -> SlotRanker:
-        """`weights` says how much each predicate counts; by default, all alike."""
+        """`weights` holds a sample weight for each predicate. By default they are all 1."""
         weights = np.ones(len(self.sizes)) if weights is None else weights
         fixed, rng = (len(self.right) - len(self.pairs.linear)) // len(self.sizes), np.random.default_rng(seed)
         pairs = Learner(self.pair_features, len(Case), recipes[0], rng)

@@ -1,4 +1,4 @@
-"""Training of a tournament and its anaphoricity classifier (Iida et al. 2009, §5), an SVM for each case."""
+"""Trains a tournament model and its anaphoricity classifier (Iida et al. 2009, §5), with one SVM per case."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ _FOLDS = 3
 
 @dataclass
 class Contests:
-    """The candidates of every training zero, in the order of the text."""
+    """The candidates of every zero pronoun in the training data, in text order."""
 
     features: FeatureSet
     hashes: Array  # (pairs, templates)
@@ -32,7 +32,7 @@ class Contests:
 
     @classmethod
     def of(cls, features: FeatureSet, found: Iterable[tuple[DescribedGold, Pairs, Array]]) -> "Contests":
-        """From pairs, and for each of them, which cases of its predicate are zeros."""
+        """Each item of `found` has gold labels, pairs, and a (pairs, cases) mask of the slots that are zeros."""
         parts = []
         for aligned, every, zero in found:
             rows = np.flatnonzero(zero.any(1))
@@ -49,7 +49,7 @@ class Contests:
         return Tournament(Scorer(self.features, *quantize(weights.reshape(len(weights), -1))))
 
     def selector(self, cost: float, anaphoricity_cost: float, cases: Sequence[Case] = tuple(Case)) -> Selector:
-        """The classifier learns from held-out picks: on its own training data a tournament is nearly always right."""
+        """Train both models. The classifier learns from held-out winners, since in-sample ones are almost all right."""
         weights = np.zeros((1 << TABLE_BITS, len(Case)), np.float32)
         for case in map(list(Case).index, cases):
             picks: list[int] = []
@@ -64,7 +64,7 @@ class Contests:
         return Selector(self.tournament(cost, cases), Scorer(self.features, *quantize(weights)))
 
     def _fit_matches(self, used: Array, case: int, cost: float) -> Array:
-        """Each wrong candidate plays the antecedent: of several right mentions, the last."""
+        """Fit the SVM on matches of the antecedent (its last correct mention) against each wrong candidate."""
         rows = np.flatnonzero(used)
         starts, right = np.flatnonzero(self.opens[rows]), self.right[rows, case]
         sizes = np.diff(np.append(starts, len(rows)))
