@@ -28,10 +28,11 @@ from iida_cache.corpora.corpus import ANNOTATED, open_corpus
 from iida_cache.corpora.raw import read_raw
 from iida_cache.extractors.bunsetsu import BunsetsuAttributes
 from iida_cache.extractors.predicates import PredicateAttributes
-from iida_cache.frontend.mecab import tagger, tokenize
+from iida_cache.frontend.mecab import tagger
 from iida_cache.frontend.pipeline import chunked
 from iida_cache.frontend.source import Source
 from iida_cache.frontend.tagger import tag
+from iida_cache.frontend.tokenization import tokenize
 from iida_cache.resolvers.model import KINDS, SHIPPED, Model
 from iida_cache.resolvers.review import NO_GUESSES
 

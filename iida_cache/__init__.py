@@ -12,9 +12,10 @@ from iida_cache.api.analysis import Analysis
 from iida_cache.api.resolver import Resolver
 from iida_cache.arguments import Argument, ArgumentType, Case, Predicate, Referent, Voice
 from iida_cache.cache.policy import Cache, CachePolicy
-from iida_cache.document import Bunsetsu, Document, Sentence, Token
+from iida_cache.document import Bunsetsu, Document, Sentence, Token, Turn
 from iida_cache.errors import CorpusError, IidaCacheError, InputError, ModelError, UsageError
 from iida_cache.resolvers.model import DEFAULT_MODEL, Model
+from iida_cache.restore.insertions import Insertion
 from iida_cache.version import __version__
 
 __all__ = [
@@ -29,12 +30,14 @@ __all__ = [
     "Document",
     "IidaCacheError",
     "InputError",
+    "Insertion",
     "ModelError",
     "Predicate",
     "Referent",
     "Resolver",
     "Sentence",
     "Token",
+    "Turn",
     "UsageError",
     "Voice",
     "__version__",

@@ -72,6 +72,7 @@ class Argument:
     span: Span | None = None
     head: Span | None = None
     referent: Referent | None = None
+    speaker: str | None = None  # the participant of a dialogue that it stands for
 
     @property
     def is_zero(self) -> bool:
@@ -83,6 +84,8 @@ class Argument:
             filler = {"text": self.text, "span": list(self.span), "head": list(self.head)}
         else:
             filler = {"referent": str(self.referent)}
+        if self.speaker is not None:
+            filler["speaker"] = self.speaker
         return {"case": str(self.case), "type": str(self.type), **filler, "score": self.score}
 
 

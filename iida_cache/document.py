@@ -8,6 +8,7 @@ A *segment* is what gets one dependency tree: a sentence without its parenthetic
 """
 
 import unicodedata
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -20,6 +21,20 @@ from iida_cache.arrays import Array, members, slices_by_size
 Span = tuple[int, int]
 
 BLOCK = 12_000  # bunsetsu in a block (about 50,000 characters); limits the memory that attributes take
+
+
+class Markup(NamedTuple):
+    """What a text has besides its prose. `visible` is a copy with that hidden: see `frontend.text.markup`."""
+
+    visible: str
+    escape: Callable[[str], str] = str  # how a word is written in the text's format
+
+
+class Turn(NamedTuple):
+    """What one speaker says before another speaks, or one line or subtitle of that."""
+
+    speaker: str
+    span: Span
 
 
 class Words(NamedTuple):
@@ -48,11 +63,16 @@ class Tokens:
     words: Words
     start: Array  # character offsets into the token's own document
     end: Array
+    gap: Array  # whether a blank or a parenthetical stands before the token
     segment: Array
     segment_sentence: Array
     sentence_span: Array  # (sentences, 2)
     sentence_document: Array
     sentence_index: Array  # each sentence's number in its document, from 0
+    sentence_speaker: Array = field(init=False)  # a hash of the speaker's name; 0 outside a dialogue
+    sentence_quotation: Array = field(init=False)  # the offset of a 「 that is still open where it starts, or -1
+    markups: list[Markup | None] = field(init=False)  # of each text
+    turns: list[Sequence[Turn]] = field(init=False)
     entity: Array | None = None  # each token's named-entity class (0 for none), if an external parser gave them
     _marked: dict[int, Array] = field(default_factory=dict)
 
@@ -65,6 +85,10 @@ class Tokens:
             self._marked[flags] = self.words.flags & flags != 0
             self._marked[flags].flags.writeable = False
         return self._marked[flags]
+
+    def visible(self, document: int) -> str:
+        """A document's text with its markup hidden."""
+        return markup.visible if (markup := self.markups[document]) else self.texts[document]
 
     def tags(self, token: int) -> list[str]:
         return self.entries[token].partition("\t")[2].split(",")
@@ -97,6 +121,7 @@ class Chunks:
     content: Array  # the last content word
     last: Array  # the last word that is not punctuation
     phrase: Array  # where the noun phrase starts
+    phrase_last: Array  # where it ends: at its last noun, or at the closing bracket of 映画「桜」
     noun: Array  # the noun phrase's last noun; -1 when the bunsetsu is no candidate antecedent
     segment: Array
     sentence: Array
@@ -192,6 +217,7 @@ class Parse:
             Words(*(column[token] for column in tokens.words)),
             tokens.start[token],
             tokens.end[token],
+            tokens.gap[token],
             segment.searchsorted(tokens.segment[token]),
             sentences.searchsorted(tokens.segment_sentence[segment]),
             tokens.sentence_span[sentences],
@@ -199,7 +225,11 @@ class Parse:
             tokens.sentence_index[sentences],
             None if tokens.entity is None else tokens.entity[token],
         )
-        places = ("first", "stop", "content", "last", "phrase", "noun")
+        own_tokens.sentence_speaker = tokens.sentence_speaker[sentences]
+        own_tokens.sentence_quotation = tokens.sentence_quotation[sentences]
+        own_tokens.markups = tokens.markups[documents.start : documents.stop]
+        own_tokens.turns = tokens.turns[documents.start : documents.stop]
+        places = ("first", "stop", "content", "last", "phrase", "phrase_last", "noun")
         own_chunks = Chunks(
             **{name: renumbered(token, getattr(chunks, name)[chunk]) for name in places},
             segment=segment.searchsorted(chunks.segment[chunk]),
@@ -298,7 +328,7 @@ class Bunsetsu(_View):
     def noun_phrase(self) -> str:
         """The noun phrase without its particles; empty when there is none."""
         chunks = self.parse.chunks
-        return "" if chunks.noun[self.row] < 0 else self._covered(chunks.phrase[self.row], chunks.noun[self.row])
+        return "" if chunks.noun[self.row] < 0 else self._covered(chunks.phrase[self.row], chunks.phrase_last[self.row])
 
     @property
     def particles(self) -> list[str]:

@@ -1,6 +1,7 @@
 """Scoring when the zero pronouns are given, as they are in Iida et al. 2009."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -35,7 +36,7 @@ class GivenZeros:
         aligned = self.aligned
         right, _ = aligned.verdicts(filler)
         wrong = self.slots & ~right & (filler != NONE)
-        place = np.maximum(Fillers(aligned.parse, filler, filler).types(), INTRA)
+        place = np.maximum(replace(Fillers.empty(aligned.parse), filler=filler).types(), INTRA)
 
         def row(kinds: list[int], counted: Array) -> Array:
             hits = self.by_document(self.slots & right & counted & np.isin(aligned.type, kinds))

@@ -1,14 +1,15 @@
 """The result for one document."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 from iida_cache.arguments import Argument, Case, Predicate
-from iida_cache.document import Bunsetsu, Document, Span
+from iida_cache.document import Bunsetsu, Document, Span, Turn
 from iida_cache.errors import UsageError
 from iida_cache.restore.html_view import HtmlView
-from iida_cache.restore.insertions import RESTORING_SCORE, Choice, restore
+from iida_cache.restore.insertions import RESTORING_SCORE, Choice, Insertion, insertions, written_in
 
 RESULT_FORMAT = 1
 
@@ -23,6 +24,7 @@ class Analysis:
     predicates: list[Predicate]
     document: Document | None = field(default=None, repr=False, compare=False)
     trace: list[list[Bunsetsu]] | None = field(default=None, repr=False, compare=False)  # the cache at each sentence
+    turns: list[Turn] = field(default_factory=list)  # of a dialogue
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle and copy only this document's part of the parse, not the whole batch."""
@@ -30,7 +32,7 @@ class Analysis:
         if document:
             first, document = document.bunsetsu_rows.start, document.alone()
             trace = trace and [[Bunsetsu(document.parse, each.row - first) for each in cached] for cached in trace]
-        return Analysis, (self.id, self.text, self.sentences, self.predicates, document, trace)
+        return Analysis, (self.id, self.text, self.sentences, self.predicates, document, trace, self.turns)
 
     @property
     def zeros(self) -> list[Argument]:
@@ -55,7 +57,16 @@ class Analysis:
             cases: Which of NOM, ACC and DAT to write.
             min_score: Write only arguments with at least this score.
         """
-        return restore(document_of(self), self.predicates, Choice(author, reader, cases, min_score), marked)
+        found = self.insertions(author=author, reader=reader, cases=cases, min_score=min_score)
+        return written_in(self.text, (0, len(self.text)), found, marked)
+
+    def restored_sentences(self, *, marked: bool = True, **options: Any) -> list[str]:
+        """The restored text of each of `sentences`. The options are those of `restored`."""
+        return restored_sentences(self, self.insertions(**options), marked)
+
+    def insertions(self, *, marked: bool = True, **options: Any) -> list[Insertion]:
+        """What `restored` writes in with the same options, in the order of the text. Their words have no brackets."""
+        return insertions(document_of(self), self.predicates, Choice(**options))
 
     def _repr_html_(self) -> str:
         return html_view(self).fragment()
@@ -68,7 +79,15 @@ class Analysis:
             "text": self.text,
             "sentences": [list(span) for span in self.sentences],
             "predicates": [predicate.to_dict() for predicate in self.predicates],
+            **({"turns": [{"speaker": name, "span": list(span)} for name, span in self.turns]} if self.turns else {}),
         }
+
+
+def restored_sentences(analysis: Analysis, found: list[Insertion], marked: bool) -> list[str]:
+    by_sentence = defaultdict(list)
+    for insertion in found:
+        by_sentence[analysis.predicates[insertion.predicate].sentence].append(insertion)
+    return [written_in(analysis.text, span, by_sentence[n], marked) for n, span in enumerate(analysis.sentences)]
 
 
 def document_of(analysis: Analysis) -> Document:

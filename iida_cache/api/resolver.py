@@ -3,10 +3,11 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from itertools import accumulate, chain, pairwise
 from operator import index
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from iida_cache.api.analysis import Analysis
 from iida_cache.api.results import analyses_of
@@ -16,12 +17,12 @@ from iida_cache.cache.policy import CachePolicy
 from iida_cache.cache.spec import CacheSpec
 from iida_cache.document import Bunsetsu, Span
 from iida_cache.errors import UsageError
-from iida_cache.frontend.source import MAX_CHARACTERS, Source
+from iida_cache.frontend.source import MAX_CHARACTERS, Source, dialogue_source
 from iida_cache.resolvers.fillers import Fillers
 from iida_cache.resolvers.model import Model
 from iida_cache.workers.parallel import count_jobs, spread, until_failure
 
-Text = str | Sequence[str]
+Text = str | Sequence[str] | Sequence[tuple[str, str]]
 
 
 class Resolver:
@@ -124,15 +125,12 @@ def _sources(texts: Iterable[Text]) -> Iterator[Source]:
 
 
 def _source(text: Text, predicates: Iterable[Span] | None = None) -> Source:
-    sentences = None
-    if not isinstance(text, str):
-        if not isinstance(text, list | tuple) or not all(isinstance(sentence, str) for sentence in text):
-            raise UsageError(f"a text is a string or a list of strings, not {repr(text)[:40]}")
-        text, sentences = "".join(text), list(pairwise(accumulate(map(len, text), initial=0)))
+    source = _without_predicates(text)
+    text = source.text
     if len(text) > MAX_CHARACTERS:
         raise UsageError(f"a document may have {MAX_CHARACTERS:,} characters, but this has {len(text):,}; split it")
     if predicates is None:
-        return Source(text, sentences)
+        return source
     try:
         spans = [(index(start), index(end)) for start, end in predicates]
     except (TypeError, ValueError):
@@ -140,4 +138,16 @@ def _source(text: Text, predicates: Iterable[Span] | None = None) -> Source:
     for start, end in spans:
         if not (0 <= start < end <= len(text) and text[start:end].strip()):
             raise UsageError(f"the predicate {start, end} covers no word of the text, which has {len(text)} characters")
-    return Source(text, sentences, predicates=spans)
+    return replace(source, predicates=spans)
+
+
+def _without_predicates(text: Any) -> Source:
+    if isinstance(text, str):
+        return Source(text)
+    if isinstance(text, list | tuple):
+        if all(isinstance(sentence, str) for sentence in text):
+            return Source("".join(text), list(pairwise(accumulate(map(len, text), initial=0))))
+        pairs = all(isinstance(turn, list | tuple) and len(turn) == 2 for turn in text)
+        if pairs and all(isinstance(speaker, str | None) and isinstance(said, str) for speaker, said in text):
+            return dialogue_source(text)
+    raise UsageError(f"a text is a string, a list of strings or a list of (speaker, text) pairs, not {repr(text)[:40]}")

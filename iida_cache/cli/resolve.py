@@ -59,6 +59,12 @@ def resolve(
     separator: Annotated[
         str | None, _option("Input", "--separator", metavar="CHAR", help="Of CSV. By default it is detected.")
     ] = None,
+    speaker: Annotated[
+        str | None, _option("Input", "--speaker", metavar="NAME|N", help="The column that says who speaks each row.")
+    ] = None,
+    group: Annotated[
+        str | None, _option("Input", "--group", metavar="NAME|N", help="Join neighbouring rows that share this column.")
+    ] = None,
     no_header: Annotated[bool, _option("Input", "--no-header", help="The first row of CSV is data.")] = False,
     target: Annotated[
         str | None,
@@ -95,7 +101,16 @@ def resolve(
     separator = "\t" if separator in ("tab", r"\t") else separator
     target, failures = registry.output_form(output, target), Failures(complain)
     reading = ReadOptions(
-        source, encoding, column, separator, not no_header, lines, unwrap, lines and target == "restored"
+        source,
+        encoding,
+        column,
+        separator,
+        not no_header,
+        lines,
+        unwrap,
+        lines and target == "restored",
+        _typed(speaker),
+        _typed(group),
     )
     inputs = InputFiles(source, output, failures.file)
     records = _unless_all_failed(_records(files or [], text, reading, inputs, failures), failures)

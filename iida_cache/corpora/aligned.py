@@ -16,10 +16,10 @@ from iida_cache.corpora.gold import Gold
 from iida_cache.document import Chunks, Parse, Span, Tokens
 from iida_cache.extractors.bunsetsu import BunsetsuAttributes, Knowledge
 from iida_cache.extractors.predicates import PredicateAttributes
-from iida_cache.frontend.mecab import tokenize
 from iida_cache.frontend.pipeline import Frontend, chunked
 from iida_cache.frontend.predicates import main_word
 from iida_cache.frontend.source import Source
+from iida_cache.frontend.tokenization import tokenize
 from iida_cache.frontend.words import SYMBOL
 from iida_cache.resolvers.fillers import AUTHOR, DEP, INTER, INTRA, NONE
 
@@ -92,6 +92,11 @@ class AlignedGold:
         self._noun = np.where(parse.chunks.noun >= 0, alignment.phrase[parse.chunks.noun], -1) % size
         self.type: Array = types[self._predicate]  # (predicates, cases)
         self.referents: Array = referents[self._predicate]  # (predicates, referents, cases)
+        owner = parse.tokens.document[parse.predicates.token]
+        self.model_labelled: Array = np.array([gold.model_labelled for gold in golds])[owner]  # (predicates,)
+        # A model-labelled bunsetsu such as 財布落とした hides an argument, so its empty slots have no known answer.
+        before = parse.predicates.chunk - 1
+        self._unknown = (self.type == EMPTY) & (self.model_labelled & (self._noun[before] == self._predicate))[:, None]
         self.zeros = int((types > DEP).sum())  # all gold zeros, even those of predicates that the parse missed
 
     def right(self, predicates: Array, candidates: Array) -> Array:
@@ -103,7 +108,7 @@ class AlignedGold:
     def accepts(self, predicates: Array, fillers: Array) -> Array:
         """Like `right`, but a filler may also be one of the negative codes in `resolvers.fillers`."""
         exophor = self.referents[predicates, np.clip(AUTHOR - fillers, 0, len(Referent) - 1)]
-        coded = np.where(fillers[:, None] == NONE, self.type[predicates] < 0, exophor)
+        coded = np.where(fillers[:, None] == NONE, (self.type[predicates] < 0) & ~self._unknown[predicates], exophor)
         return np.where(fillers[:, None] < 0, coded, self.right(predicates, np.maximum(fillers, 0)))
 
     def verdicts(self, filler: Array) -> tuple[Array, Array]:
@@ -137,13 +142,13 @@ class DescribedGold(AlignedGold):
 
 def own_parse(golds: Sequence[Gold], frontend: Frontend, *, gold_predicates: bool = False) -> Parse:
     """Parse the raw text with our front end, optionally giving it the gold predicates."""
-    sources = [Source(gold.text, predicates=predicate_spans(gold) if gold_predicates else None) for gold in golds]
+    sources = [gold.source(predicate_spans(gold) if gold_predicates else None) for gold in golds]
     return frontend(sources)
 
 
 def gold_parse(golds: Sequence[Gold]) -> Parse:
     """Build a parse from the gold sentences, word boundaries, bunsetsu, heads and predicates, with MeCab's POS tags."""
-    tokens = tokenize([Source(gold.text, gold.sentences, _segments(gold)) for gold in golds])
+    tokens = tokenize([Source(gold.text, gold.sentences, _segments(gold), turns=gold.turns) for gold in golds])
     alignment = Alignment(tokens, golds)
     parse = chunked(tokens, alignment.starts, alignment.predicates)
     return replace(parse, head=alignment.heads(parse.chunks))

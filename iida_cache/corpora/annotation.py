@@ -121,8 +121,11 @@ class _Entities:
             merged = self._members.get(phrase, {phrase}) | self._members.get(other, {other})
             self._members.update(dict.fromkeys(merged, merged))
 
+    def exactly(self, member: Hashable) -> set[Hashable]:
+        return self._members.get(member, {member})
+
     def of(self, member: Hashable) -> set[Hashable]:
-        members = self._members.get(member, {member})
+        members = self.exactly(member)
         return members.union(*(self._near.get(each, ()) for each in members))
 
 
@@ -153,6 +156,10 @@ def _fill_slots(
             members: set[Hashable] = set().union(*(entities.of(target(link)) for link in links))
             mentions = frozenset(member for member in members if isinstance(member, int) and member != number)
             gold.slots.append(Slot(number, case, kind, mentions, frozenset(_referents(members))))
+    linked = (
+        frozenset(each for each in entities.exactly(number) if isinstance(each, int)) for number in range(len(phrases))
+    )
+    gold.entities = [*{chain: None for chain in linked if len(chain) > 1}]
     chunk_of = [phrase.chunk for phrase in gold.phrases]
     gold.predicates = sorted(
         {
@@ -170,15 +177,18 @@ def _referents(members: set[Hashable]) -> set[Referent]:
 
 
 def _type(gold: Gold, predicate: int, members: set[Hashable]) -> ArgumentType | None:
-    """Return the type of the nearest mention, ignoring those in the predicate's own bunsetsu or a later sentence."""
+    person = any(isinstance(member, str) and member.startswith(_PEOPLE) for member in members)
+    kind = slot_type(gold, predicate, {member for member in members if isinstance(member, int)})
+    return kind or (ArgumentType.EXOPHORA if person else None)
+
+
+def slot_type(gold: Gold, predicate: int, mentions: set[int]) -> ArgumentType | None:
+    """The type of the nearest mention. Mentions in the predicate's own bunsetsu or a later sentence do not count."""
     own = gold.phrases[predicate].chunk
     found = {
-        gold.relation(predicate, member)
-        for member in members
-        if isinstance(member, int)
-        and gold.phrases[member].chunk != own
-        and gold.chunks[gold.phrases[member].chunk].sentence <= gold.chunks[own].sentence
+        gold.relation(predicate, mention)
+        for mention in mentions
+        if gold.phrases[mention].chunk != own
+        and gold.chunks[gold.phrases[mention].chunk].sentence <= gold.chunks[own].sentence
     }
-    if any(isinstance(member, str) and member.startswith(_PEOPLE) for member in members):
-        found.add(ArgumentType.EXOPHORA)
     return next((kind for kind in ArgumentType if kind in found), None)

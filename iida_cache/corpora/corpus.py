@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from iida_cache.corpora import genres
 from iida_cache.corpora.gold import Convention, Gold
 from iida_cache.corpora.knbc import writer
 from iida_cache.corpora.layouts import SPLITS as SPLITS
@@ -63,13 +64,20 @@ class Corpus:
 
 
 def open_corpus(name: str | Path) -> Corpus:
-    """A corpus in the data folder, or any folder of KNP files, NTC files or KNBC documents."""
+    """A corpus in the data folder, or any folder of KNP files, NTC files or KNBC documents.
+
+    `genres:fiction` stands for one genre of `genres`.
+    """
+    if isinstance(name, str) and name.partition(":")[0] == "genres" and not Path(name).is_dir():
+        return _genres(name)
     named = isinstance(name, str) and name in _FOLDERS
     folder = _named(str(name)) if named else Path(name).expanduser()
     if folder.is_file():
         raise CorpusError(f"{folder} is a file; give a folder of documents, and unpack it first if it is an archive")
     if name == "" or not folder.is_dir():
-        raise CorpusError(f"there is no corpus at {str(name)!r}; give a folder, or one of {', '.join(_FOLDERS)}")
+        raise CorpusError(
+            f"there is no corpus at {str(name)!r}; give a folder, or one of {', '.join(_FOLDERS)}, genres"
+        )
     reader, documents = find_documents(folder)
     is_ntc = reader is read_ntc
     return Corpus(
@@ -86,6 +94,16 @@ def folds(groups: Sequence[str], count: int, seed: int) -> list[int]:
     names = sorted(set(groups))
     fold = dict(zip(names, (np.random.default_rng(seed).permutation(len(names)) % count).tolist(), strict=True))
     return [fold[group] for group in groups]
+
+
+def _genres(name: str) -> Corpus:
+    if not (file := data_folder() / genres.FILE).is_file():
+        raise CorpusError(f"there is no corpus at {file}; run `iida-cache download genres`, or set IIDA_CACHE_DATA")
+    paths = {split: genres.passage_paths(file, split, name.partition(":")[2]) for split in SPLITS}
+    if not any(paths.values()):
+        known = sorted({path.parent.name for path in genres.passage_paths(file, "train")})
+        raise CorpusError(f"there is no corpus {name}; the genres are {', '.join(known)}")
+    return Corpus(name, paths, genres.read_passage)
 
 
 def _named(name: str) -> Path:

@@ -1,6 +1,6 @@
 """A gold-annotated document in a corpus-independent form. Offsets index `text`, which has one sentence per line."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
@@ -8,7 +8,8 @@ import numpy as np
 
 from iida_cache.arguments import ArgumentType, Case, Referent
 from iida_cache.arrays import Array
-from iida_cache.document import Span
+from iida_cache.document import Span, Turn
+from iida_cache.frontend.source import Source
 
 
 class Convention(StrEnum):
@@ -56,6 +57,13 @@ class Gold:
     predicates: list[int]  # the base phrases that are verbs, adjectives or copulas and have an argument
     slots: list[Slot]
     convention: Convention = Convention.WRITTEN
+    entities: list[frozenset[int]] = field(default_factory=list)  # the base phrases of each coreference chain
+    turns: list[Turn] = field(default_factory=list)
+    model_labelled: bool = False  # then its bunsetsu and trees are a parser's output, and must not be learned
+
+    def source(self, predicates: list[Span] | None = None) -> Source:
+        """What a model is given: the text, and who speaks it."""
+        return Source(self.text, predicates=predicates, turns=self.turns)
 
     @cached_property
     def phrase_at(self) -> Array:

@@ -15,7 +15,7 @@ from iida_cache.cache.spec import CacheSpec
 from iida_cache.corpora.aligned import AlignedGold, gold_parse, own_parse
 from iida_cache.corpora.gold import Gold
 from iida_cache.errors import CorpusError
-from iida_cache.evaluation.dependencies import dependency_counts
+from iida_cache.evaluation.frontend import dependency_counts, predicate_counts
 from iida_cache.evaluation.scores import ROWS, Score, Tally, accepted_answers, phrase_answers, tally
 from iida_cache.resolvers.model import Model
 
@@ -25,6 +25,7 @@ class Report:
     documents: int
     tally: Tally
     dependencies: Score
+    predicates: Score  # of finding the predicates that have an argument
     zeros: list[tuple[float, bool]]  # the score of each predicted zero, and whether it is correct
 
     def to_dict(self) -> dict[str, Any]:
@@ -38,6 +39,8 @@ class Report:
             "documents": self.documents,
             **{name: row(name) for name in ROWS},
             "dependency_f1": round(self.dependencies.f1, 1),
+            "predicates_missed": self.predicates.missed,
+            "predicates_false": self.predicates.wrong,
             "calibration_error": round(calibration_error(self.zeros), 3),
         }
 
@@ -63,7 +66,7 @@ def evaluate(
             " train a model on this kind of corpus"
         )
     policy, oracle = model.policy(cache), isinstance(cache, str) and CacheSpec.parse(cache).zar == "gold"
-    counts, arcs, zeros = Tally(), np.zeros(3, int), []
+    counts, arcs, found, zeros = Tally(), np.zeros(3, int), np.zeros(3, int), []
     for batch in batches(golds, lambda gold: len(gold.text)):
         if given == "parses":
             parse = gold_parse(batch)
@@ -73,11 +76,12 @@ def evaluate(
         analyses = analyses_of(model.fill(parse, policy, min_score=min_score, answers=answers))
         counts.update(tally(batch, analyses, in_text=in_text))
         arcs += dependency_counts(batch, parse)
+        found += predicate_counts(batch, parse)
         zeros += [
             zero for gold, analysis in zip(batch, analyses, strict=True) for zero in _judged_zeros(gold, analysis)
         ]
         advance(len(batch))
-    return Report(len(golds), counts, Score(*arcs.tolist()), zeros)
+    return Report(len(golds), counts, Score(*arcs.tolist()), Score(*found.tolist()), zeros)
 
 
 def calibration_error(judged: Sequence[tuple[float, bool]], bins: int = 10) -> float:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from iida_cache.arrays import Array, bucket, padded, pick, prefix_sums
+from iida_cache.arrays import Array, bucket, latest, padded, pick, prefix_sums
 from iida_cache.document import Parse
 from iida_cache.extractors.lexicon import Lexicon
 from iida_cache.extractors.mention_counts import MentionCounter, MentionCounts
@@ -89,7 +89,24 @@ class BunsetsuAttributes(ShapeAttributes):
     @attribute
     def in_quote(self) -> Array:
         depth = prefix_sums(self.tokens.has(w.OPENER)) - prefix_sums(self.tokens.has(w.CLOSER))
-        return depth[self.noun] > depth[self.chunks.first[self.segment_start]]
+        carried = (self.tokens.sentence_quotation[self.sentence] >= 0) & ~self.in_parentheses
+        return depth[self.noun] + carried > depth[self.chunks.first[self.segment_start]]
+
+    @attribute
+    def quotation(self) -> Array:
+        """The offset of the 「 of the speech that it is in, or -1. A name in brackets, as in 「桜」を, is no speech."""
+        tokens, chunks = self.tokens, self.chunks
+        opens = tokens.words.last_char == ord("「")
+        bracket = latest(opens | (tokens.words.last_char == ord("」")))[self.noun]
+        own = np.where(
+            opens[bracket] & ~(self.is_noun & self.quoted & (bracket >= chunks.first)), tokens.start[bracket], -1
+        )
+        start = chunks.first[self.sentence_bounds[self.sentence]]
+        return np.where(bracket >= start, own, tokens.sentence_quotation[self.sentence])
+
+    @attribute
+    def speaker(self) -> Array:
+        return self.tokens.sentence_speaker[self.sentence]
 
     @attribute
     def dep_end(self) -> Array:
@@ -197,6 +214,10 @@ class BunsetsuAttributes(ShapeAttributes):
         return self.lexicon.nouns.among(self.noun_class, "first", "first_plural") & self.is_noun
 
     @attribute
+    def second_person(self) -> Array:
+        return self.lexicon.nouns.among(self.noun_class, "second") & self.is_noun
+
+    @attribute
     def ne(self) -> Array:
         """The named entity class from 0: none, PERSON, ORGANIZATION, LOCATION, ARTIFACT, DATE, TIME, MONEY, PERCENT.
 
@@ -230,6 +251,11 @@ class BunsetsuAttributes(ShapeAttributes):
         return (self.is_topic | self.is_subject) & (self.agency >= 2)
 
     @attribute
+    def is_protagonist(self) -> Array:
+        """An agent outside quotations."""
+        return self.is_agent & (self.quotation < 0)
+
+    @attribute
     def agents_before(self) -> Array:
         return prefix_sums(self.is_agent)
 
@@ -260,7 +286,10 @@ class BunsetsuAttributes(ShapeAttributes):
         """A hash that approximates coreference: mentions with the same head noun share it, as do 山田 and 山田さん."""
         titled = self.lexicon.nouns.among(self.noun_class, "title")
         suffix = self.head_bf * ((self.stem < self.noun) & ~titled)
-        return combine(self.words.lemma[self.stem], suffix, self.is_noun)
+        # In a dialogue, each speaker has a 私 and an あなた of their own.
+        return combine(self.words.lemma[self.stem], suffix, self.is_noun) + self.speaker * (
+            self.first_person | self.second_person
+        )
 
     @attribute
     def counter(self) -> MentionCounter:

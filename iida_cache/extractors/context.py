@@ -25,6 +25,7 @@ def visible_sentences(bunsetsu: BunsetsuAttributes, cached: Array) -> Array:
         (bunsetsu.verbal, RECENT_PREDICATES),
         (np.diff(bunsetsu.connectives_before) > 0, MAX_CONNECTIVES),
         (bunsetsu.is_agent, 2),
+        (bunsetsu.is_protagonist, 2),
         *zip(np.diff(bunsetsu.tallies[: len(MAX_BETWEEN)]) > 0, MAX_BETWEEN, strict=True),
         *roles,
     ]

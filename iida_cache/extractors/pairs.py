@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from iida_cache.arrays import Array, bucket, pick
+from iida_cache.arrays import Array, bucket, changes, latest, pick, prefix_sums, upcoming
 from iida_cache.extractors.bunsetsu import OWN_SUBJECT
 from iida_cache.extractors.predicates import PredicateAttributes
 from iida_cache.frontend.shapes import Between
@@ -235,3 +235,51 @@ class Pairs(Attributes):
         bits = np.zeros(len(key), np.int64)
         np.bitwise_or.at(bits, group[self.linked], 1 << bunsetsu.marker[self.candidate[self.linked]])
         return bits[group] * ~self.linked
+
+    @attribute
+    def voices(self) -> Array:
+        """Who says the two. In a dialogue, 1 is the same speaker and 2 another. Elsewhere it is 0 outside quotations,
+        3 within one, 4 if only the candidate is quoted, 5 if only the predicate is, and 6 in two quotations."""
+        bunsetsu = self.bunsetsu
+        ours, theirs = bunsetsu.quotation[self.candidate], self.pred.quotation[self.predicate]
+        quoted = np.where(ours == theirs, 3 * (ours >= 0), 3 + (ours >= 0) + 2 * (theirs >= 0))
+        speaker = self.pred.speaker[self.predicate]
+        return np.where(speaker == 0, quoted, 1 + (speaker != bunsetsu.speaker[self.candidate]))
+
+    @attribute
+    def participant(self) -> Array:
+        """`voices`, for a candidate such as 私 or あなた: is that the predicate's speaker, or its hearer?"""
+        bunsetsu = self.bunsetsu
+        return (self.voices + 1) * (bunsetsu.first_person + 8 * bunsetsu.second_person)[self.candidate]
+
+    @attribute
+    def focus(self) -> Array:
+        """Whether the candidate's entity is the latest topic, subject, protagonist, and the protagonist before: 4 bits.
+
+        The cache may hold a later mention of the entity, such as 花子の, whose own particle does not show this.
+        """
+        pred, entity = self.pred, self.bunsetsu.entity
+        salient = pick(entity, np.vstack([pred.centres[:2], pred.protagonists])).take(self.predicate, 1)
+        return (1 << np.arange(4)) @ (salient == entity[self.candidate])
+
+    @attribute
+    def people(self) -> Array:
+        """How many of the predicate's candidates are people, up to 3; and for a person, how many of them are later."""
+        person = self.bunsetsu.agency[self.candidate] >= 2
+        sums, opens = prefix_sums(person), changes(self.predicate)
+        start, stop = latest(opens), upcoming(np.roll(opens, -1)) + 1
+        return np.minimum(sums[stop] - sums[start], 3) + 4 * person * np.minimum(sums[stop] - sums[:-1], 4)
+
+    @attribute
+    def head_class(self) -> Array:
+        """The class of the predicate that the candidate depends on, with the candidate's marker."""
+        bunsetsu = self.bunsetsu
+        governor = pick(pick(self.pred.class256, bunsetsu.predicate), bunsetsu.head)
+        return combine(governor, bunsetsu.marker)[self.candidate]
+
+    @attribute
+    def head_form(self) -> Array:
+        """The same for that predicate's voice, respect and giving."""
+        bunsetsu, pred = self.bunsetsu, self.pred
+        form = combine(pred.form, pred.respect, pred.giving)
+        return combine(pick(pick(form, bunsetsu.predicate), bunsetsu.head), bunsetsu.marker)[self.candidate]

@@ -3,13 +3,13 @@
 import numpy as np
 
 from iida_cache.arrays import Array, bucket, padded, pick, prefix_sums, previous
-from iida_cache.extractors.syntax import PredicateSyntax
+from iida_cache.extractors.mood import PredicateMood
 from iida_cache.scoring.features import attribute, combine
 
 STYLE_WINDOW = 6  # preceding sentences; the window is limited because style changes within a long text
 
 
-class PredicateAttributes(PredicateSyntax):
+class PredicateAttributes(PredicateMood):
     """Adds the recent topics, vocabulary and style of the text to the attributes in `PredicateSyntax`.
 
     Attributes have shape (predicates,), and bags (values, predicates). In 花子は来ました。すぐ帰った。, the `topic` of
@@ -56,6 +56,40 @@ class PredicateAttributes(PredicateSyntax):
     @attribute
     def last_func(self) -> Array:
         return pick(self.main_func, self._last_main)
+
+    @attribute
+    def last_mood(self) -> Array:
+        """The mood of the sentence before, and whether another voice said it: a question is then being answered."""
+        last = self._last_main
+        other = (self.speaker[last] != self.speaker) | (self.quotation[last] != self.quotation)
+        return (1 + 2 * self.mood[last] + other) * (last >= 0)
+
+    @attribute
+    def last_class(self) -> Array:
+        return pick(self.class256, self._last_main)
+
+    @attribute
+    def quotation(self) -> Array:
+        return self.bunsetsu.quotation[self.chunk]
+
+    @attribute
+    def protagonists(self) -> Array:
+        """The last two agents outside quotations, the latest first, or -1: (2, predicates)."""
+        bunsetsu = self.bunsetsu
+        earlier = padded(previous(bunsetsu.is_protagonist), -1)
+        found = np.array([earlier[self.chunk], earlier[earlier[self.chunk]]])
+        return np.where(found >= bunsetsu.document_start[self.chunk], found, -1)
+
+    @attribute
+    def protagonist(self) -> Array:
+        return self._latest(self.bunsetsu.is_protagonist)
+
+    @attribute
+    def narrator(self) -> Array:
+        """Whether the recent text has a first person outside quotations, and how many other people: up to 3."""
+        bunsetsu = self.bunsetsu
+        people = np.minimum(self._recent(bunsetsu.is_protagonist & ~bunsetsu.first_person), 3)
+        return (self._recent(bunsetsu.first_person & (bunsetsu.quotation < 0)) > 0) + 2 * people
 
     @attribute
     def _neighbours(self) -> Array:

@@ -5,6 +5,7 @@ import numpy as np
 from iida_cache.arrays import Array, padded, pick
 from iida_cache.extractors.bunsetsu import MARKERS, BunsetsuAttributes
 from iida_cache.frontend import words as w
+from iida_cache.frontend.predicates import takes_suru
 from iida_cache.frontend.shapes import hash_runs
 from iida_cache.scoring.features import Attributes, attribute, combine, mix, stable_hash
 
@@ -42,9 +43,8 @@ class PredicateSyntax(Attributes):
     @attribute
     def kind(self) -> Array:
         """Verb, adjective, noun with する, na-adjective, or noun with a copula."""
-        flags = self.tokens.words.flags
-        own, after = flags[self.predicates.token], flags[np.minimum(self.predicates.token + 1, self._stop - 1)]
-        tests = [own & w.VERB, own & w.ADJECTIVE, after & w.LIGHT, own & w.ADJECTIVAL, np.ones_like(own)]
+        own, suru = self.tokens.words.flags[self.predicates.token], takes_suru(self.tokens, self.predicates.token)
+        tests = [own & w.VERB, own & w.ADJECTIVE, suru, own & w.ADJECTIVAL, np.ones_like(own)]
         return (np.array(tests) != 0).argmax(0)
 
     @attribute

@@ -33,6 +33,8 @@ class ReadOptions:
     lines: bool = False
     unwrap: bool = False
     aligned: bool = False  # yield an empty document for each refused line, so output lines match input lines
+    speaker: str | None = None  # the column that names who says each row
+    group: str | None = None  # the column whose value the rows of one document share
 
 
 class Line(NamedTuple):

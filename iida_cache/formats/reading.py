@@ -19,8 +19,24 @@ _JSON = re.compile(r'\{\s*"[^"]*"\s*:|\[\s*\{\s*"')
 _LOOKS = {
     "jsonl and --column": _JSON,
     "knp or ntc": re.compile("# S-ID:"),
-    "cabocha": re.compile(r"\* 0 -?\d+[DO]\b"),
+    "cabocha": re.compile(r"\* 0 -?\d+[DO]\b|#! DOC"),
     "csv": re.compile(r'(?i)(?=.*[,;\t])([^。\s]{0,40}[,;\t])?"?(text|本文|テキスト)"?([,;\t][^。]*)?$'),
+}
+# A word on each line with its tags, which we cannot take.
+_TAGGED = {
+    "MeCab's output": re.compile(
+        r"[^\t]+\t(?:[ァ-ー]*\t|(?:名詞|動詞|助詞|助動詞|形容詞|副詞|[補助]*記号|接[続頭]詞|連体詞|代名詞|感動詞),[^,]*,)"
+        r"(?:.*[,\t]){3}"
+    ),
+    "CoNLL-U": re.compile(r"# (?:text|sent_id|newdoc(?: id)?|global.columns) = |1(?:\t[^\t]*){9}$"),
+}
+# How files with markup start, for those that have no extension to say so.
+_MARKED_UP = {
+    "html": re.compile(r"(?i)(?:<\?xml[^<>]*>\s*)?<(?:!doctype html|html[ >])"),
+    "vtt": re.compile(r"WEBVTT\b"),
+    "srt": re.compile(r"\d+\s+\d\d?:\d\d:\d\d[,.]\d+ *--> "),
+    "ass": re.compile(r"\[Script Info\]"),
+    "aozora": re.compile(r"(?s).{0,1000}テキスト中に現れる記号について"),
 }
 
 
@@ -49,11 +65,13 @@ def check(names: Sequence[str], reading: ReadOptions) -> None:
         raise UsageError(f"a separator is one character other than a quote, or tab, not {reading.separator!r}")
     if reading.lines and reading.unwrap:
         raise UsageError("--lines keeps lines apart and --unwrap joins them; give one or the other")
+    if reading.unwrap and (reading.speaker or reading.group):
+        raise UsageError("--unwrap would join the rows of a dialogue; leave it out")
     if reading.form:
         reader(reading.form)
-    forms = {reading.form or input_form(name) or "text": name for name in names}
+    forms = {reading.form or _by_extension(name, reading): name for name in names}
     for form, name in forms.items():
-        if form not in READERS:
+        if not reading.form and form not in READERS:
             raise UsageError(f"{name}: reading {form} is not supported; --from text takes it as it is")
     if forms and (reading.form or "text" not in forms):  # a text file may yet turn out to hold a table
         _check_options(forms, reading)
@@ -65,6 +83,8 @@ def _check_options(forms: Collection[str], reading: ReadOptions) -> None:
         ("--lines", reading.lines, ["text"]),
         ("--unwrap", reading.unwrap, ["text", "jsonl", "csv", "tsv"]),
         ("--column", reading.column is not None, ["jsonl", "csv", "tsv"]),
+        ("--speaker", reading.speaker, ["csv", "tsv"]),
+        ("--group", reading.group, ["csv", "tsv"]),
         ("--separator", reading.separator, ["csv", "tsv"]),
         ("--no-header", not reading.header, ["csv", "tsv"]),
     ):
@@ -110,14 +130,27 @@ def read(file: InputFile, failures: Failures) -> Iterator[Record]:
 
 def _form(file: InputFile) -> str:
     """Detect the format from the extension or, for plain-text and unknown extensions, from the first lines."""
-    if (form := input_form(file.name)) and form != "text":
+    if (form := _by_extension(file.name, file.reading)) != "text":
         return form
-    start = "".join(line.text for line in file.peek(3)).strip(BLANK)
-    is_json = _JSON.match(start) and (file.reading.column or '"text"' in start)
-    if is_json or file.reading.column or file.reading.separator or not file.reading.header:
+    start = "".join(line.text for line in file.peek(8)).strip(BLANK)
+    is_json = _JSON.match(start) and (file.reading.column or re.search('"(text|turns|messages)"', start))
+    if is_json or file.reading.column or file.reading.separator or file.reading.speaker or not file.reading.header:
         _check_options([form := "jsonl" if is_json else "csv"], file.reading)
         return form
+    first = re.split("[\r\n]", start[:1000])[0]
     for forms, look in _LOOKS.items():
-        if look.match(re.split("[\r\n]", start[:1000])[0]):
+        if look.match(first):
             raise file.error(None, f"this does not look like prose; give --from {forms}, or --from text if it is")
-    return "text"
+    for kind, look in _TAGGED.items():
+        if look.match(first):
+            remedy = "give the text itself or CaboCha's output; --from text reads it as prose"
+            raise file.error(None, f"this looks like {kind}, which cannot be read; {remedy}")
+    if file.reading.lines or file.reading.unwrap:
+        return "text"
+    return next((form for form, look in _MARKED_UP.items() if look.match(start)), "text")
+
+
+def _by_extension(name: str, reading: ReadOptions) -> str:
+    """With an option that works on lines, Markdown is read as plain text."""
+    form = input_form(name) or "text"
+    return "text" if form == "markdown" and (reading.lines or reading.unwrap) else form

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from iida_cache.errors import InputError, UsageError
 from iida_cache.formats.input_file import InputFile
-from iida_cache.formats.readers import delimited, jsonl, knp, lattice, text
+from iida_cache.formats.readers import delimited, jsonl, knp, lattice, marked_up, text
 from iida_cache.formats.records import Record
 from iida_cache.formats.stream import COMPRESSIONS
 from iida_cache.formats.writers.base import Writer
@@ -26,6 +26,12 @@ READERS: dict[str, Reader] = {
     "jsonl": jsonl.read,
     "csv": delimited.read_csv,
     "tsv": delimited.read_tsv,
+    "markdown": marked_up.read_markdown,
+    "html": marked_up.read_html,
+    "aozora": marked_up.read_aozora,
+    "srt": marked_up.read_srt,
+    "vtt": marked_up.read_vtt,
+    "ass": marked_up.read_ass,
     "knp": knp.read,
     "cabocha": lattice.read_cabocha,
     "ntc": lattice.read_ntc,
@@ -39,7 +45,18 @@ WRITERS: dict[str, type[Writer]] = {
     "knp": KnpWriter,
     "syncha": SynchaWriter,
 }
-_ALIASES = {"txt": "text", "md": "text", "ndjson": "jsonl", "json": "jsonl", "cab": "cabocha", "htm": "html"}
+_ALIASES = {
+    "txt": "text",
+    "md": "markdown",
+    "ndjson": "jsonl",
+    "json": "jsonl",
+    "cab": "cabocha",
+    "htm": "html",
+    "xhtml": "html",
+    "ssa": "ass",
+    "webvtt": "vtt",
+}
+_SUBTITLES = ("srt", "vtt", "ass")
 _PLAIN = ("", ".txt", ".text", ".md", ".log", ".out")  # extensions that default to the table format
 _PACKED = (".zst", ".zstd", ".zip", ".7z", ".lz4", ".lzma", ".br", ".tar", ".tgz")  # unsupported for output
 
@@ -58,7 +75,7 @@ def input_form(path: str | Path) -> str | None:
 
 
 def reader(form: str) -> Reader:
-    return _look_up(READERS, form)
+    return _look_up(READERS, _ALIASES.get(form, form))
 
 
 def writer(form: str) -> type[Writer]:
@@ -70,6 +87,8 @@ def output_form(path: Path | None, given: str | None) -> str:
     extension, form = _extension(path or ""), form_of(path or "")
     if extension in _PACKED:
         raise UsageError(f"{path}: writing {extension} files is not supported; use {', '.join(COMPRESSIONS)}")
+    if form in _SUBTITLES:
+        form = "restored"
     if not given and form not in WRITERS and extension not in _PLAIN:
         raise UsageError(f"{path}: writing {extension} files is not supported; --to chooses {', '.join(WRITERS)}")
     return given or (form if form in WRITERS else "table")

@@ -1,37 +1,44 @@
-"""Tokenisation and part-of-speech tagging with MeCab and IPADIC, with offsets into the original text."""
+"""Words and their parts of speech, by MeCab with IPADIC, and repairs of its commonest mistakes.
+
+An *entry* is MeCab's line for one word: its surface, a tab, and its features.
+"""
 
 import re
 import shlex
 import threading
-from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from functools import cache
-from itertools import accumulate, islice, pairwise
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
-import numpy as np
-
-from iida_cache.arrays import Array, prefix_sums, ranges, upcoming
-from iida_cache.document import Span, Tokens
 from iida_cache.errors import InputError
-from iida_cache.frontend.source import Source
-from iida_cache.frontend.text.masks import EMOTE, MASKS, SILENT
-from iida_cache.frontend.text.normalize import as_typed, code_points, punctuate, respell
-from iida_cache.frontend.text.sentences import cut, split_segments, split_sentences
-from iida_cache.frontend.words import WordTable
+from iida_cache.frontend.text.masks import NAME, SILENT, lazy
+from iida_cache.frontend.text.normalize import respell
 
 if TYPE_CHECKING:
     from iida_cache.frontend.user_dic import UserDictionary
 
 DICTIONARY = "ipadic 1.0.0"
 _COMPOUND = "\t助詞,格助詞,連語,"
-_LINES_AT_ONCE = 2000
-_EMOTES = re.compile(f"{EMOTE}(?<=[ぁ-ヿ一-鿿].){EMOTE}*")
+_STAND_IN = "龝"  # for a NAME: a character that MeCab takes for a noun, and that texts hardly use
+
+# IPADIC lacks the forms in り of these honorific verbs, and cuts them in two.
+_BROKEN_VERB = lazy("\n(くだ|下|な|おっ?しゃ|いらっしゃ)\t[^\n]*\n((?<=\n)さり|り)\t[^\n]*")
+_HONORIFIC_VERBS = {
+    "くださり": "非自立",
+    "下さり": "非自立",
+    "なさり": "自立",
+    "おっしゃり": "自立",
+    "いらっしゃり": "自立",
+}
+_RESPECTFUL = lazy(
+    "\n(?P<prefix>[おご])(?:\t接頭詞[^\n]*\n)?(?P<stem>[^\t\n]+)\t(?P<tags>[名動]詞[^\n]*)\nに\t[^\n]*\n"
+    "(?P<verb>な[らりるれろっ])\t動詞,自立,\\*,\\*,(?P<form>五段・ラ行,[^,]*),[^\n]*"
+)
+_NOT_ACTIONS = ("世話", "馳走", "ちそう", "厄介", "迷惑", "気に入り", "しまい", "得", "縁")  # お世話になる
 
 _local = threading.local()  # a Tagger can be neither shared between threads nor pickled
-_words = WordTable()
 
 
 def tagger(user_dic: "UserDictionary | None" = None) -> Any:
@@ -66,89 +73,64 @@ def _new_tagger(options: str = "") -> Any:
     return MeCab.Tagger(ipadic.MECAB_ARGS + options)
 
 
-def tokenize(sources: Sequence[Source], user_dic: "UserDictionary | None" = None) -> Tokens:
-    """Normalise a batch of documents, split them into sentences and segments, and tokenise each segment."""
-    copies = respell("".join(source.text + "\n" for source in sources))
-    if SILENT not in copies:
-        return _tokenize(copies, sources, user_dic)
-    # A SILENT placeholder inside a word such as です would break the patterns. Remove them, and map offsets back after.
-    kept, compact, parts = code_points(copies) != ord(SILENT), [], []
-    origins = _origins(sources)
-    for source, (start, stop) in zip(sources, pairwise(origins), strict=True):
-        if source.sentences is None:
-            parts.append(copies[start:stop].replace(SILENT, ""))
-            compact.append(Source(parts[-1][:-1]))
-        else:  # the caller's sentence offsets must stay valid
-            kept[start:stop] = True
-            parts.append(copies[start:stop])
-            compact.append(source)
-    tokens = _tokenize("".join(parts), compact, user_dic)
-    places, before, after = np.flatnonzero(kept), np.array(origins), np.array(_origins(compact))
-
-    def restore(offsets: Array, document: Array) -> Array:
-        return places[after[document] + offsets] - before[document]
-
-    tokens.texts = [source.text for source in sources]
-    tokens.start, tokens.end = restore(tokens.start, tokens.document), restore(tokens.end, tokens.document)
-    tokens.sentence_span = restore(tokens.sentence_span, tokens.sentence_document[:, None])
-    return tokens
-
-
-def _origins(sources: Sequence[Source]) -> list[int]:
-    """Return the offset of each source in the joined text, followed by that text's length."""
-    return list(accumulate((len(source.text) + 1 for source in sources), initial=0))
-
-
-def _tokenize(copies: str, sources: Sequence[Source], user_dic: "UserDictionary | None") -> Tokens:
-    if all(source.sentences is None for source in sources):
-        text = as_typed(copies)
-    else:
-        placed = zip(sources, pairwise(_origins(sources)), strict=True)
-        text = "".join(_within_sentences(copies[start : stop - 1], source) + "\n" for source, (start, stop) in placed)
-    sentences, segments = _lay_out(text, sources)
-    if EMOTE in text:  # an emoji or emoticon at the end of a sentence acts as its full stop
-        ends = {sentence[-1] for sentence in sentences}
-        text = _EMOTES.sub(lambda run: "。".ljust(len(run[0]), SILENT) if run.end() in ends else run[0], text)
-    for blank in "\n" + MASKS:
-        text = text.replace(blank, " ")
+def analyse(lines: Sequence[str], user_dic: "UserDictionary | None" = None) -> list[str]:
+    """Return the entries of all the words in some lines of normalised text."""
     parse = tagger(user_dic).parse
-    lines = (" ".join([text[start:end] for start, end in pieces]).replace(SILENT, "") for _, pieces in segments)
-    entries: list[str] = []
-    distinct: dict[str, str] = {}  # words repeat, so a long text needs far less memory if they share their strings
-    while output := [parse(line).removesuffix("EOS\n") for line in islice(lines, _LINES_AT_ONCE)]:
-        found = _split_compounds("".join(output)).split("\n")[:-1]
-        entries += map(distinct.setdefault, found, found)
-    words = _words.columns(entries)
-
-    # MeCab gives no offsets, but its tokens cover the visible characters in order, so their lengths determine them.
-    codes = code_points(text)
-    flat = [(number, *piece) for number, (_, pieces) in enumerate(segments) for piece in pieces]
-    piece_segment, piece_start, piece_end = np.array(flat, np.int64).reshape(-1, 3).T
-    positions = ranges(piece_start, piece_end - piece_start)
-    visible = codes[positions] > ord(" ")
-    positions, bounds = positions[visible], prefix_sums(words.length)
-    piece = np.arange(len(flat)).repeat(piece_end - piece_start)[visible]
-    segment = piece_segment[piece[bounds[:-1]]]
-    start, end = positions[bounds[:-1]], positions[bounds[1:] - 1] + 1
-    if SILENT in text:
-        end = np.minimum(upcoming(codes != ord(SILENT))[end], piece_end[piece[bounds[1:] - 1]])
-
-    table = np.array(sentences, np.int64).reshape(-1, 4)
-    document, origin, spans = table[:, 0], table[:, 1], table[:, 2:]
-    segment_sentence = np.array([sentence for sentence, _ in segments], np.int64)
-    shift = origin[segment_sentence[segment]]
-    texts = [source.text for source in sources]
-    spans, index = spans - origin[:, None], np.arange(len(document)) - document.searchsorted(document)
-    return Tokens(texts, entries, words, start - shift, end - shift, segment, segment_sentence, spans, document, index)
+    whole = "\n".join(lines).replace(SILENT, "")
+    if NAME not in whole:
+        output = "\n" + "".join([parse(line).removesuffix("EOS\n") for line in whole.split("\n")])
+    else:
+        output = "\n" + "".join([_with_names(parse, line) for line in whole.split("\n")])
+    if "さり" in whole or "しゃり" in whole:
+        output = _BROKEN_VERB().sub(_whole_verb, output)
+    if "にな" in whole:
+        output = _RESPECTFUL().sub(_respectful, output)
+    return _split_compounds(output).split("\n")[1:-1]
 
 
-def _within_sentences(copy: str, source: Source) -> str:
-    """Apply `as_typed` to each given sentence separately. If segments are given too, nothing is masked."""
-    if source.segments is not None:
-        return punctuate(copy)
-    parts = list(pairwise(sorted({0, *(edge for span in source.sentences or () for edge in span), len(copy)})))
-    lines = as_typed("".join(copy[start:end] + "\n" for start, end in parts))
-    return "".join(lines[start + number : end + number] for number, (start, end) in enumerate(parts))
+def name_entry(name: str) -> str:
+    return f"{name}\t名詞,固有名詞,一般,*,*,*,{name}"
+
+
+@lru_cache(1000)
+def tags(text: str) -> list[list[str]]:
+    """Return each word of a short text as its surface followed by its features."""
+    entries = analyse([re.sub("[\0- ]", " ", respell(text))])
+    return [re.split("[\t,]", entry) for entry in entries] or [["", *"*" * 7]]
+
+
+def _with_names(parse: Any, line: str) -> str:
+    """MeCab's output for a line, with an entry of its own for each NAME."""
+    output = parse(line.replace(NAME, f" {_STAND_IN} ")).removesuffix("EOS\n")
+    if NAME not in line:
+        return output
+    marks = iter(re.findall(f"[{NAME}{_STAND_IN}]", line))
+    entries = output.splitlines(keepends=True)
+    for number, entry in enumerate(entries):
+        if NAME in [next(marks) for _ in range(entry.partition("\t")[0].count(_STAND_IN))]:
+            entries[number] = name_entry(NAME) + "\n"
+    return "".join(entries)
+
+
+def _whole_verb(found: re.Match[str]) -> str:
+    surface = found[1] + found[2]
+    if surface not in _HONORIFIC_VERBS:
+        return found[0]
+    return f"\n{surface}\t動詞,{_HONORIFIC_VERBS[surface]},*,*,五段・ラ行特殊,連用形,{surface[:-1]}る"
+
+
+def _respectful(found: re.Match[str]) -> str:
+    """Read お泊りになる as the verb 泊る with the auxiliary になる, and ご利用になる likewise as 利用する."""
+    prefix, stem, features = found["prefix"], found["stem"], found["tags"]
+    if stem in _NOT_ACTIONS:
+        return found[0]
+    if prefix == "お" and not features.startswith("動詞"):
+        *before, verb, _ = tags(f"{stem}ます")
+        features = ",".join(verb[1:]) if not before and verb[:2] == [stem, "動詞"] else features
+    if not features.startswith(("動詞", "名詞,サ変接続")):
+        return found[0]
+    auxiliary = f"に{found['verb']}\t動詞,非自立,*,*,{found['form']},になる"
+    return f"\n{prefix}\t接頭詞,名詞接続,*,*,*,*,{prefix}\n{stem}\t{features}\n{auxiliary}"
 
 
 def _split_compounds(output: str) -> str:
@@ -169,37 +151,3 @@ def _compound(surface: str) -> str:
     while rest and sum(entry.index("\t") for entry in rest) > len(surface) - len(particle):
         del rest[0]
     return "\n".join([f"{particle}{_COMPOUND}*,*,*,{surface}", *rest])
-
-
-def _lay_out(text: str, sources: Sequence[Source]) -> tuple[list[tuple[int, ...]], list[tuple[int, list[Span]]]]:
-    """Find the sentences and segments, with offsets into the joined text.
-
-    A sentence is (document, the document's offset, start, end), and a segment is (sentence, the spans of its pieces).
-    """
-    sentences: list[tuple[int, ...]] = []
-    segments = []
-    origin = 0
-    for document, source in enumerate(sources):
-        if source.sentences is None:
-            spans = list(split_sentences(text, origin, origin + len(source.text)))
-        elif source.segments is None:
-            spans = [piece for start, end in source.sentences for piece in cut(text, origin + start, origin + end)]
-        else:
-            spans = [(origin + start, origin + end) for start, end in source.sentences]
-        edges = [origin + at for tree in source.trees or () for at in tree.starts if text[origin + at] != SILENT]
-        for number, span in enumerate(spans):
-            if source.segments is None:
-                found = split_segments(text, *span)
-            else:
-                found = [[(origin + a, origin + b) for a, b in pieces] for pieces in source.segments[number]]
-            if edges:
-                found = [[part for piece in pieces for part in _parted(piece, edges)] for pieces in found]
-            segments += [(len(sentences), pieces) for pieces in found]
-            sentences.append((document, origin, *span))
-        origin += len(source.text) + 1
-    return sentences, segments
-
-
-def _parted(piece: Span, edges: list[int]) -> list[Span]:
-    start, end = piece
-    return list(pairwise([start, *edges[bisect_right(edges, start) : bisect_left(edges, end)], end]))

@@ -13,6 +13,8 @@ from iida_cache.frontend.shapes import Between, ShapeAttributes
 from iida_cache.scoring.features import Roles, attribute, combine
 from iida_cache.scoring.scorer import ROWS_AT_ONCE, Scorer
 
+_NEVER = np.float32(30)  # log odds
+
 
 class Arcs(Between):
     """All candidate arcs from the given `dependents`. Each attribute has shape (arcs,), grouped by dependent."""
@@ -25,6 +27,12 @@ class Arcs(Between):
 
     def roles(self) -> Roles:
         return {"dep": (self.shapes, self.dependent), "head": (self.shapes, self.head), "arc": (self, None)}
+
+    def leave_sentence(self) -> Array | bool:
+        """Mark the arcs that leave a quoted sentence, as from 雨が in 彼は「雨が降る。傘が要る」と."""
+        if (ends := self.shapes.quoted_sentence_ends) is None:
+            return False
+        return self.head > ends[self.dependent]
 
     def _same(self, values: Array) -> Array:
         return values[self.dependent] == values[self.head]
@@ -74,8 +82,8 @@ def all_arcs(shapes: ShapeAttributes) -> Iterator[Arcs]:
     """Yield the candidate arcs of a batch, about ROWS_AT_ONCE at a time, without splitting a segment."""
     firsts = np.flatnonzero(shapes.is_first & ~shapes.is_last)
     counts = shapes.segment_last[firsts] - firsts
-    for block in slices_by_size(counts * (counts + 1) // 2, ROWS_AT_ONCE):
-        yield Arcs(shapes, ranges(firsts[block], counts[block]))
+    for some in slices_by_size(counts * (counts + 1) // 2, ROWS_AT_ONCE):
+        yield Arcs(shapes, ranges(firsts[some], counts[some]))
 
 
 def find_heads(scorer: Scorer, shapes: ShapeAttributes) -> tuple[Array, Array, Array]:
@@ -83,7 +91,7 @@ def find_heads(scorer: Scorer, shapes: ShapeAttributes) -> tuple[Array, Array, A
     count = len(shapes.chunks)
     head, confidence, runner_up = np.full(count, -1), np.ones(count, np.float32), np.full(count, -1)
     for arcs in all_arcs(shapes):
-        probability = softmax(scorer(arcs.roles())[:, 0], arcs.sizes)
+        probability = softmax(scorer(arcs.roles())[:, 0] - _NEVER * arcs.leave_sentence(), arcs.sizes)
         head[arcs.dependents] = arcs.head[argmax(probability, arcs.sizes)]
         _uncross(head, arcs, probability)
         chosen = arcs.head == head[arcs.dependent]

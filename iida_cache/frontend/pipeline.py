@@ -13,12 +13,12 @@ from iida_cache.errors import UsageError
 from iida_cache.frontend import cabocha
 from iida_cache.frontend.chunks import find_chunks
 from iida_cache.frontend.given_trees import Forest
-from iida_cache.frontend.mecab import tokenize
 from iida_cache.frontend.parser import find_heads
 from iida_cache.frontend.predicates import find_predicates, mark_spans
 from iida_cache.frontend.shapes import ShapeAttributes
 from iida_cache.frontend.source import Source
 from iida_cache.frontend.tagger import tag
+from iida_cache.frontend.tokenization import tokenize
 from iida_cache.model_folder import Part
 from iida_cache.scoring.scorer import Scorer
 

@@ -25,13 +25,19 @@ def find_predicates(tokens: Tokens, chunks: Chunks, marked: Array) -> Predicates
     compounding = tokens.has(w.NOUN | w.PREFIX) & ~marked
     outside = np.concatenate(([-1], latest(~compounding)))[token]
     first = np.maximum(outside + 1, chunks.first[chunk])
-    plain = ~tokens.has(w.NOUN)[token] | precedes(tokens, w.LIGHT)[token]
+    plain = ~tokens.has(w.NOUN)[token] | takes_suru(tokens, token)
     first = np.where(plain, token - ((first < token) & tokens.has(w.PREFIX)[token - 1]), first)
     stop[:-1] = np.minimum(stop[:-1], first[1:])
 
     passives, causatives = prefix_sums(tokens.has(w.PASSIVE)), prefix_sums(tokens.has(w.CAUSATIVE))
     voice = (passives[stop] > passives[token + 1]) + 2 * (causatives[stop] > causatives[token + 1])
     return Predicates(token, first, stop, chunk, voice)
+
+
+def takes_suru(tokens: Tokens, token: Array) -> Array:
+    """Mark the predicates' main words that are verbs with する, written or not: 提出する, and 発表 in 新型機を発表。"""
+    bare = (tokens.words.pos2[token] == w.VERBAL_NOUN) & ~precedes(tokens, w.AUXILIARY | w.PARTICLE | w.NOUN)[token]
+    return bare | precedes(tokens, w.LIGHT)[token]
 
 
 def main_word(flags: Sequence[int]) -> int | None:
@@ -64,7 +70,7 @@ def mark_spans(tokens: Tokens, spans: Sequence[Sequence[Span]]) -> Array:
 def dictionary_forms(tokens: Tokens, predicates: Predicates) -> list[str]:
     """Return the lemma of each predicate, such as 忘れる, 提出する, 静かだ or 大学生だ."""
     token = predicates.token
-    inflects, light = tokens.has(w.VERB | w.ADJECTIVE)[token], precedes(tokens, w.LIGHT)[token]
+    inflects, light = tokens.has(w.VERB | w.ADJECTIVE)[token], takes_suru(tokens, token)
     forms = []
     for first, main, verb, suru in np.array([predicates.first, token, inflects, light]).T.tolist():
         if verb:

@@ -106,6 +106,18 @@ class ShapeAttributes(Attributes):
         return self.count(self.tokens.has(w.OPENER)) - self.count(self.tokens.has(w.CLOSER))
 
     @attribute
+    def quoted_sentence_ends(self) -> Array | None:
+        """For each bunsetsu, the last one that it may depend on. None if no quotation holds several sentences."""
+        stops = (self.punctuation == stable_hash("。")) & ~self.is_last
+        if not stops.any():
+            return None
+        depth, stop = prefix_sums(self.brackets), np.minimum(upcoming(stops), len(stops) - 1)
+        inside = (
+            stops[stop] & (stop > self.rows) & (depth[1:] > depth[self.segment_start]) & (depth[1:] >= depth[stop + 1])
+        )
+        return np.where(inside, stop, len(stops))
+
+    @attribute
     def quoted(self) -> Array:
         return self.count(self.tokens.has(w.CLOSER)) > 0
 

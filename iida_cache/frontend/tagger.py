@@ -6,11 +6,12 @@ import numpy as np
 
 from iida_cache.arrays import Array, changes, padded
 from iida_cache.document import Tokens
-from iida_cache.frontend.words import CONTENT
-from iida_cache.scoring.features import Attributes, Roles
+from iida_cache.frontend.words import CONTENT, DEPENDENT, HIRAGANA, NOUN, VERB
+from iida_cache.scoring.features import Attributes, Roles, attribute, stable_hash
 from iida_cache.scoring.scorer import ROWS_AT_ONCE, Scorer
 
 _OFFSETS = (-2, -1, 0, 1, 2, 3)
+_RESPECTFUL, _AGAIN = stable_hash("になる"), stable_hash("また")
 _PREDICATE_MARGIN = -0.7  # favours recall: a missed predicate loses all its slots, but a false one can stay empty
 
 
@@ -21,10 +22,15 @@ class WordAttributes(Attributes):
         table = np.zeros((len(tokens.words), len(tokens.segment[run]) + 1), np.uint32)
         table[:, :-1] = [column[run] for column in tokens.words]
         vars(self).update(zip(tokens.words._fields, table, strict=True))
-        # Whether a blank or a parenthetical stands before the word.
-        document = tokens.document[run]
-        apart = (tokens.start[run][1:] > tokens.end[run][:-1]) & (document[1:] == document[:-1])
-        self.gap = np.concatenate(([False], apart, [False]))
+        self.gap = padded(tokens.gap[run], False)
+        self._tokens, self._run = tokens, run
+
+    @attribute
+    def aside(self) -> Array:
+        """0 in the sentence proper, 1 in a parenthetical, and 2 in one that opens with hiragana, as a reading does."""
+        tokens, segment = self._tokens, self._tokens.segment[self._run]
+        aside = (segment > 0) & (tokens.segment_sentence[segment] == tokens.segment_sentence[segment - 1])
+        return padded(aside * (1 + (tokens.words.script[tokens.segment.searchsorted(segment)] == 9 * HIRAGANA)), 0)
 
 
 def windows(tokens: Tokens) -> Iterator[Roles]:
@@ -41,4 +47,9 @@ def windows(tokens: Tokens) -> Iterator[Roles]:
 def tag(scorer: Scorer, tokens: Tokens) -> tuple[Array, Array]:
     """Return two masks of shape (tokens,): the first tokens of bunsetsu, and the main content words of predicates."""
     scores = np.concatenate([np.zeros((0, 2)), *map(scorer, windows(tokens))])
-    return (scores[:, 0] > 0) | changes(tokens.segment), (scores[:, 1] > _PREDICATE_MARGIN) & tokens.has(CONTENT)
+    starts, predicates = scores[:, 0] > 0, scores[:, 1] > _PREDICATE_MARGIN
+    # An auxiliary verb stays with its main verb, though the corpora cut お泊りになる in two. That verb is a predicate.
+    starts &= ~(tokens.has(VERB) & tokens.has(DEPENDENT)) | tokens.gap
+    starts[1:] |= (tokens.words.lemma[1:] == _AGAIN) & tokens.has(NOUN)[:-1]  # the corpora have no 明日また
+    predicates[:-1] |= tokens.words.lemma[1:] == _RESPECTFUL
+    return starts | changes(tokens.segment), predicates & tokens.has(CONTENT)

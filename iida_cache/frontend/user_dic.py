@@ -14,7 +14,7 @@ from iida_cache.encoding import detect_encoding
 from iida_cache.errors import UsageError
 from iida_cache.frontend.dictionary import CONTEXTS, USER, Compiled, Entry, compile_entries, is_compiled
 from iida_cache.frontend.text.masks import MASKS, SILENT
-from iida_cache.frontend.text.normalize import as_typed, respell
+from iida_cache.frontend.text.normalize import normalize, respell
 
 # IPADIC's context ids for the words that people add, so that a CSV may leave them out.
 _CONTEXT_IDS = {
@@ -64,7 +64,7 @@ class UserDictionary:
 
 def _spellings(surfaces: list[str]) -> list[str]:
     """Normalise surface forms as the text is normalised. Otherwise an entry such as iPhone would never match."""
-    typed = as_typed(respell("\n".join(" ".join(surface.splitlines()) for surface in surfaces)).replace(SILENT, ""))
+    typed = normalize(respell("\n".join(" ".join(surface.splitlines()) for surface in surfaces)).replace(SILENT, ""))
     return [surface.strip(" ") for surface in typed.translate(_AS_MECAB_SEES).split("\n")] if surfaces else []
 
 

@@ -7,6 +7,7 @@ from functools import cache
 
 import numpy as np
 
+from iida_cache.arrays import Array
 from iida_cache.document import Words
 from iida_cache.frontend.text.masks import CLOSERS, OPENERS, PICTURES
 from iida_cache.scoring.features import stable_hash
@@ -36,6 +37,9 @@ from iida_cache.scoring.features import stable_hash
     COPULA,
     TE,
 ) = (1 << bit for bit in range(23))
+HIRAGANA, KATAKANA, KANJI = 1, 2, 3  # a word's `script` is 8 times that of its first character, plus that of its last
+VERBAL_NOUN = stable_hash("名詞,サ変接続")  # the `pos2` of a noun that takes する
+ADVERBIAL_NOUN = stable_hash("名詞,副詞可能")  # that of a noun such as 今朝, which can stand without a particle
 
 _BY_POS = {
     "名詞": NOUN,
@@ -64,7 +68,7 @@ _BY_LEMMA = {
         (VERB, "せる させる しめる", CAUSATIVE),
         (
             VERB,
-            "する できる 出来る いたす 致す なさる くださる 下さる いただく 頂く いただける 頂ける 申し上げる",
+            "する できる 出来る いたす 致す なさる くださる 下さる いただく 頂く いただける 頂ける 申し上げる になる",
             LIGHT,
         ),
         (AUXILIARY, "だ です", COPULA),
@@ -82,9 +86,9 @@ _MEMO_LIMIT = 100_000  # words; about 30 MB
 class WordTable(dict[str, bytes]):
     """Memoises the packed row of each MeCab line, so that a word seen before costs one lookup."""
 
-    def columns(self, entries: list[str]) -> Words:
-        rows = np.frombuffer(b"".join(map(self.__getitem__, entries)), "<u4").reshape(-1, len(Words._fields))
-        return Words(*rows.T.copy())
+    def columns(self, entries: list[str]) -> Array:
+        """Return the fields of `Words` for these entries, in shape (fields, entries)."""
+        return np.frombuffer(b"".join(map(self.__getitem__, entries)), "<u4").reshape(-1, len(Words._fields)).T
 
     def __missing__(self, entry: str) -> bytes:
         if len(self) >= _MEMO_LIMIT:

@@ -20,7 +20,7 @@ from iida_cache.jobs.draft import SUFFIXES
 # Recognises our own JSON Lines, CSV, table and KNP output.
 _RESULT = re.compile(
     rb'\A\{"format": \d+, "id": |\A\xef\xbb\xbfid,sentence,sentence_text,'
-    rb'|  predicate +case +argument +type +score\r?\n| \* 0 \* 0 "IPADIC:'
+    rb'|\A(?:# .*\n)?  predicate +case +argument +type +score\r?\n|\A# S-ID:(?:.*\n){1,9}.* \* 0 \* 0 "IPADIC:'
 )
 
 
@@ -52,8 +52,9 @@ class InputFiles:
     def mark_output(self) -> None:
         """Save a hidden checksum beside an output in an input folder. Restored text cannot be recognised otherwise."""
         with suppress(OSError):
-            if self._inside and self._inside.is_file() and not _is_result(self._inside):
-                _mark_of(self._inside).write_bytes(_digest(self._inside))
+            marked = self._output if self._output and _mark_of(self._output).exists() else self._inside
+            if marked and marked.is_file() and not _is_result(marked):
+                _mark_of(marked).write_bytes(_digest(marked))
 
     def _add_folder(self, folder: str) -> None:
         names, results = list[str](), list[str]()

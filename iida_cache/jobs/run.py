@@ -1,6 +1,7 @@
 """The main loop of a run. Workers resolve, render and compress each batch; the parent only reads and writes."""
 
 import hashlib
+import io
 import json
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -34,19 +35,25 @@ class Job:
         before, records = batch
         sources = [record.source or Source(record.text) for record in records]
         analyses = resolve_batch(self.resolver, sources, trace=self.writer.needs_trace)
-        parts = []
+        data = io.BytesIO()
         for number, (analysis, record) in enumerate(zip(analyses, records, strict=True), before):
             analysis.id = record.id
-            parts.append(self.writer.render(analysis, record, number))
-        return self.encode("".join(parts))
+            data.writelines(map(_utf8, self.writer.pieces(analysis, record, number)))
+        return self._compressed(data.getvalue())
 
     def encode(self, text: str) -> bytes:
+        return self._compressed(_utf8(text))
+
+    def _compressed(self, data: bytes) -> bytes:
         """Encode and compress one batch. Compressed streams stay valid when they are concatenated."""
-        data = text.encode(errors="backslashreplace")  # a lone surrogate becomes its JSON escape
         if not self.compression:
             return data
         options = {"gzip": {"compresslevel": 6, "mtime": 0}, "lzma": {"preset": 1}}.get(self.compression, {})
         return import_module(self.compression).compress(data, **options)
+
+
+def _utf8(text: str) -> bytes:
+    return text.encode(errors="backslashreplace")  # a lone surrogate becomes its JSON escape
 
 
 class _Tally:

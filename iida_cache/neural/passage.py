@@ -92,7 +92,7 @@ class PassageBuilder:
         rows = slice(parse.sentence_chunks[first], parse.sentence_chunks[stop])
         verbs = slice(parse.sentence_predicates[first], parse.sentence_predicates[stop])
         # Force a split before each predicate: がある is often one subword, and would put a second particle in a query.
-        text, edges = readable(tokens.texts[document]), sorted(tokens.start[predicates.first[verbs]].tolist())
+        text, edges = readable(tokens.visible(document)), sorted(tokens.start[predicates.first[verbs]].tolist())
         ids, ends, sentences = split_sentences(self.vocabulary, text, tokens.sentence_span[first:stop], edges)
         # A word may end in a silent character, such as a combining mark, which is in no subword.
         spoken = np.maximum.accumulate(np.arange(len(text)) * np.array([each != SILENT for each in text], bool))

@@ -10,18 +10,18 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from iida_cache.errors import MissingExtra, ModelError
-from iida_cache.frontend.text.masks import MASKS, SILENT
-from iida_cache.frontend.text.normalize import as_typed, respell
+from iida_cache.frontend.text.masks import MASKS, NAME, SILENT
+from iida_cache.frontend.text.normalize import normalize, respell
 from iida_cache.model_folder import Part
 
 FAST = "tokenizer.json"
 WORD_START = "▁"
-_UNMASK = str.maketrans(dict.fromkeys(MASKS, SILENT))
+_UNMASK = str.maketrans(dict.fromkeys(MASKS, SILENT) | {NAME: "Ｘ"})
 
 
 def readable(text: str) -> str:
     """Normalise a text for the encoder, keeping its offsets. Markup and emoji become SILENT, which is not tokenized."""
-    return as_typed(respell(text)).translate(_UNMASK)
+    return normalize(respell(text)).translate(_UNMASK)
 
 
 @dataclass(frozen=True)

@@ -27,11 +27,12 @@ class Fillers:
     parse: Parse
     filler: Array  # (predicates, cases)
     score: Array
+    person: Array  # (bunsetsu,): AUTHOR for a word such as 私 outside quotations, READER for あなた, and otherwise 0
 
     @classmethod
     def empty(cls, parse: Parse) -> "Fillers":
         shape = len(parse.predicates), len(Case)
-        return cls(parse, np.full(shape, NONE), np.zeros(shape))
+        return cls(parse, np.full(shape, NONE), np.zeros(shape), np.zeros(len(parse.chunks), np.int8))
 
     def types(self, rows: Array | slice = slice(None)) -> Array:
         """The index of each slot's ArgumentType: (predicates, cases). It is meaningless for an empty slot."""

@@ -28,6 +28,7 @@ from iida_cache.resolvers.discourse import Discourse
 from iida_cache.resolvers.fillers import NONE, Choices, Fillers
 from iida_cache.resolvers.iida2009 import Iida2009
 from iida_cache.resolvers.joint import Joint
+from iida_cache.resolvers.review import persons
 from iida_cache.scoring.scorer import Scorer
 
 KINDS = ("joint", "iida2009")  # the linear ones
@@ -99,7 +100,7 @@ class Model:
             new = slice(part.parse.sentence_predicates[len(discourse.sentences)], None)
             filler = part.filler[new]
             whole.filler[own] = np.where(filler < 0, filler, rows[np.maximum(filler, 0)])
-            whole.score[own] = part.score[new]
+            whole.score[own], whole.person[rows] = part.score[new], part.person
             if trace is not None:
                 trace += [rows[each].tolist() for each in cached]
             discourse = Discourse.after(sentences, bunsetsu, cache, guesses)
@@ -118,6 +119,8 @@ class Model:
         """Resolve the sentences after the discourse's context. Also return the inputs of `Discourse.after`."""
         pred = PredicateAttributes(BunsetsuAttributes(parse, self.knowledge, discourse.mentions))
         fillers, guesses = Fillers.empty(parse), discourse.guesses
+        if pred.speaker.any():
+            fillers.person[:] = persons(pred.bunsetsu)
         walk = Walk(policy, pred, answers or fillers.antecedents, discourse.cache, len(discourse.sentences))
         for group in walk:
             if trace is not None:

@@ -7,15 +7,35 @@ import numpy as np
 
 from iida_cache.arguments import Case
 from iida_cache.arrays import Array, argmax, bucket, changes, pick
+from iida_cache.extractors.bunsetsu import BunsetsuAttributes
 from iida_cache.extractors.context import RECENT_PREDICATES
 from iida_cache.extractors.predicates import PredicateAttributes
-from iida_cache.resolvers.fillers import AUTHOR, NONE
+from iida_cache.resolvers.fillers import AUTHOR, NONE, READER
 from iida_cache.resolvers.ranking import Options
 from iida_cache.scoring.features import Attributes, Roles, attribute
 
 _SHORTLIST = 0.01  # a candidate whose first-pass probability is below this in every case is dropped
 _UNKNOWN = -9
 NO_GUESSES = np.full((RECENT_PREDICATES, len(Case)), _UNKNOWN)  # before the first predicate
+
+
+def persons(bunsetsu: BunsetsuAttributes) -> Array:
+    """Return AUTHOR for each bunsetsu such as 私, READER for one such as あなた in a dialogue, and otherwise 0.
+
+    In a story's quotation, 私 is a character, so it gets 0.
+    """
+    second = bunsetsu.second_person & (bunsetsu.speaker != 0)
+    return (AUTHOR * bunsetsu.first_person + READER * second) * (bunsetsu.quotation < 0)
+
+
+def entities(pred: PredicateAttributes, predicate: Array, candidate: Array) -> Array:
+    """Return each candidate's entity as the predicate's speaker sees it: AUTHOR, READER, or a hash.
+
+    Another speaker's 私 is the reader.
+    """
+    bunsetsu = pred.bunsetsu
+    person, other = bunsetsu.once(persons)[candidate], bunsetsu.speaker[candidate] != pred.speaker[predicate]
+    return np.where(person == 0, bunsetsu.coreferent[candidate], np.where(other, AUTHOR + READER - person, person))
 
 
 class Shortlist:
@@ -27,9 +47,8 @@ class Shortlist:
         self.predicate, self.filler, self.probability = options.predicate[rows], options.filler[rows], probability[rows]
         self.sizes = np.bincount(self.predicate - self.predicates[0])
         self.relation = options.merge(options.filler[options.fixed_rows], options.pairs.relation)[rows]
-        bunsetsu, self.chunk = self.pred.bunsetsu, np.maximum(self.filler, 0)
-        mention = np.where(bunsetsu.first_person[self.chunk], AUTHOR, bunsetsu.coreferent[self.chunk])
-        self.entity = np.where(self.filler < 0, self.filler, mention)
+        self.chunk = np.maximum(self.filler, 0)
+        self.entity = np.where(self.filler < 0, self.filler, entities(self.pred, self.predicate, self.chunk))
         key = (self.predicate << 34) + self.entity
         self._order = key.argsort(kind="stable")
         opens = changes(key[self._order])
@@ -63,7 +82,11 @@ class Review(Attributes):
         local = shortlist.predicate - shortlist.predicates[0]
         neighbours = _neighbours(pred, shortlist.predicates)
         rows = np.where(neighbours < 0, -1, neighbours - shortlist.predicates[0] + RECENT_PREDICATES)
-        self._taken = guesses[rows].take(local, 1) == shortlist.entity[:, None]
+        theirs = guesses[rows]
+        if pred.speaker.any():  # the author of another speaker's line is the reader of this one
+            other = (pred.speaker[neighbours] != pred.speaker[shortlist.predicates])[..., None]
+            theirs = np.where(other & ((theirs == AUTHOR) | (theirs == READER)), AUTHOR + READER - theirs, theirs)
+        self._taken = theirs.take(local, 1) == shortlist.entity[:, None]
         cases = self._taken[:6] @ (1 << np.arange(len(Case))) + 8 * (neighbours[:6] < 0).take(local, 1)
         self.own, self.in_governor, self.in_dependent, self.in_next, self.in_main, self.in_last_main = cases
         self.in_previous = self._taken[6] @ (1 << np.arange(len(Case)))
@@ -84,6 +107,12 @@ class Review(Attributes):
     @attribute
     def as_object(self) -> Array:
         return np.minimum(self._history[1], 2) + 3 * np.minimum(self._history[2], 1)
+
+    @attribute
+    def since_subject(self) -> Array:
+        """How many predicates back it was last a subject, up to 4; 0 if it was not a recent one."""
+        taken = self._taken[6:, :, 0]
+        return np.minimum(taken.argmax(0) + 1, 4) * taken.any(0)
 
     @attribute
     def frame(self) -> Array:

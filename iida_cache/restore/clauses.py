@@ -52,7 +52,8 @@ class Clauses:
     no good place.
     """
 
-    def __init__(self, tree: Tree, predicates: set[Node]) -> None:
+    def __init__(self, tree: Tree, predicates: set[Node], quotation: Word | None = None) -> None:
+        """`quotation` is the opening bracket of one that the sentence starts in."""
         self.tree, self._predicates = tree, predicates
         self._first = list(range(len(tree)))  # the first bunsetsu of each bunsetsu's subtree
         self._clausal = [node in predicates for node in tree]  # whether that subtree contains a predicate
@@ -61,13 +62,13 @@ class Clauses:
                 self._first[node.head.index] = min(self._first[node.head.index], self._first[node.index])
                 self._clausal[node.head.index] |= self._clausal[node.index]
         self._opener: dict[Word, Word | None] = {}
-        opened: list[Word | None] = [None]
+        opened: list[Word | None] = [None, quotation] if quotation else [None]
         for word in (word for node in tree for word in node.words):
             if (opener := opened[-1]) and _closes(word, opener):
                 self._opener[word] = opened.pop()
                 continue
             self._opener[word] = opened[-1]
-            if word.surface[-1] in OPENERS + "〝＂":
+            if word.surface[-1] in OPENERS + "〝":
                 opened.append(word)
 
     def quotation(self, word: Word) -> Word | None:
@@ -138,6 +139,8 @@ class Clauses:
     def _offset(self, start: int, predicate: Node, word: Word) -> int | None:
         """Return the offset of the first bunsetsu from `start` on in the same quotation and sentence as `word`."""
         quotation, place = self.quotation(word), None
+        while start and _may_be_one_word(self.tree[start - 1].words[-1], self.tree[start].words[0]):
+            start -= 1
         for node in self.tree[start : predicate.index + 1]:
             opening = True  # still at the start of this bunsetsu, apart from punctuation
             for each in node.words:
@@ -158,8 +161,15 @@ def _is_conjoined(node: Node, head: Node) -> bool:
     return (last.surface in _COORDINATING and not last.is_a("格助詞")) or modal or last.form.startswith("連用")
 
 
+def _may_be_one_word(before: Word, after: Word) -> bool:
+    """MeCab often cuts a word in hiragana into short ones, as in ただ|いま. A particle or an ending is a safe edge."""
+    if not ("ぁ" <= before.surface[-1] <= "ん" and "ぁ" <= after.surface[0] <= "ん") or after.spaced:
+        return False
+    return before.is_a("名詞", "接頭詞", "フィラー") or (before.is_a("接続詞", "感動詞") and len(before.surface) < 3)
+
+
 def _closes(word: Word, opener: Word) -> bool:
-    return word.surface[0] in ("＂〟" if opener.surface[-1] in "〝＂" else CLOSERS)
+    return word.surface[0] in ("＂〟" if opener.surface[-1] == "〝" else CLOSERS)
 
 
 def _is_closed(node: Node) -> bool:

@@ -85,7 +85,7 @@ class HtmlView:
         for sentence, cached in self._trace:
             number, items = bisect_right(self._ends, sentence.span[0]), []
             for each in sorted(cached, key=lambda each: each.row)[-_MOST_CACHED:]:
-                span = used.get((number, int(each.parse.tokens.end[each.parse.chunks.noun[each.row]])))
+                span = used.get((number, int(each.parse.tokens.end[each.parse.chunks.phrase_last[each.row]])))
                 look = f' class="used" {self._link(span)}' if span else ""
                 items.append(f"<li{look}>{escaped(each.noun_phrase)}</li>")
             more = f"<li>+{len(cached) - len(items):,} earlier</li>" if len(cached) > len(items) else ""

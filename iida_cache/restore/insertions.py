@@ -6,22 +6,22 @@ After 花子は駅前で傘を買った。, the sentence 電車の中に忘れ�
 import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from iida_cache.arguments import Argument, Case, Predicate, Referent, Voice, check_score
-from iida_cache.document import Document
+from iida_cache.document import Document, Markup, Span
 from iida_cache.errors import UsageError
+from iida_cache.frontend.speech import Dialogue
+from iida_cache.frontend.text.markup import OPENING, plain
 from iida_cache.restore.clauses import Clauses, is_adnominal, is_noun, is_subject, is_topic, particles
-from iida_cache.restore.mentions import mention, noun_of
-from iida_cache.restore.trees import Node, Places, Tree, Word
+from iida_cache.restore.mentions import noun_of
+from iida_cache.restore.trees import Node, Places, Word
+from iida_cache.restore.wording import Wording
 from iida_cache.terminal import one_line
 
 RESTORING_SCORE = 0.6  # chosen on dev by experiments/restoration.py
 PARTICLES = {Case.NOM: "が", Case.DAT: "に", Case.ACC: "を"}  # in canonical word order
 
-_AUTHOR = ("私", "わたし", "わたくし", "僕", "ぼく", "俺", "おれ", "自分", "我々", "私たち", "弊社", "当社", "当店")
-_READER = ("あなた", "貴方", "皆様", "皆さま", "皆さん", "みなさん", "お客様", "お客さま")
-_PRONOUNS: dict[Referent | None, tuple[str, ...]] = {Referent.AUTHOR: _AUTHOR, Referent.READER: _READER}
 # Greetings, thanks and apologies are fixed expressions, so nothing is inserted into them.
 _FORMULA = re.compile(
     "ありがと|有り?難う|お願い|おねがい|す[みい]ません|申し訳|おめでと|恐れ入|失礼[しい致]|お世話にな|お疲れ|ご無沙汰|お待たせ|幸いで|お手数"
@@ -55,27 +55,48 @@ class Choice:
 
 
 class Insertion(NamedTuple):
+    """Words that restored text writes in before the character at `offset`."""
+
+    offset: int
+    text: str  # with its particle, and escaped for the text's markup
+    predicate: int  # its place in `Analysis.predicates`
+    case: Case
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**self._asdict(), "case": str(self.case)}
+
+
+class _Draft(NamedTuple):
     offset: int
     text: str
     argument: Argument
 
 
-def restore(document: Document, predicates: Sequence[Predicate], choice: Choice, marked: bool = True) -> str:
-    pieces: list[str] = []
-    done = 0
-    for offset, text, _ in insertions(document, predicates, choice):
-        pieces += document.text[done:offset], f"[{text}]" if marked else text
-        done = offset
-    return "".join([*pieces, document.text[done:]])
+def written_in(text: str, span: Span, found: Iterable[Insertion], marked: bool) -> str:
+    """Return a stretch of the text with these insertions."""
+    pieces, (done, end) = list[str](), span
+    for insertion in found:
+        pieces += text[done : insertion.offset], f"[{insertion.text}]" if marked else insertion.text
+        done = max(insertion.offset, done)
+    return "".join([*pieces, text[done:end]])
 
 
 def insertions(document: Document, predicates: Sequence[Predicate], choice: Choice) -> list[Insertion]:
     """Return the insertions in text order. Parentheticals are notes rather than clauses, and are left alone."""
-    places, found = Places(document), []
-    for sentence, own in groupby(predicates, lambda each: places.sentence(each.head)):
+    tokens, places, found = document.parse.tokens, Places(document), []
+    text, escape = tokens.markups[document.row] or Markup(document.text)
+    wording = Wording(text, places, Dialogue(tokens.turns[document.row]), choice.words)
+    numbers = {id(predicate): number for number, predicate in enumerate(predicates)}
+    for sentence, group in groupby(predicates, lambda each: places.sentence(each.head)):
+        own = [*group]
+        if not any(each.is_zero and each.score >= choice.min_score for one in own for each in one.arguments):
+            continue
         # Of two predicates in one bunsetsu, the first has the arguments: 読み|始める.
-        by_node = {places.node(each.head): each for each in reversed([*own])}
-        found += _Sentence(document.text, places.main_tree(sentence), by_node, places, choice).insertions()
+        by_node = {places.node(each.head): each for each in reversed(own)}
+        for offset, words, argument in _Sentence(text, sentence, by_node, places, wording, choice).insertions():
+            while offset and text[offset - 1] == OPENING:
+                offset -= 1
+            found.append(Insertion(offset, escape(words), numbers[id(argument.predicate)], argument.case))
     return found
 
 
@@ -83,15 +104,22 @@ class _Sentence:
     """Chooses one sentence's insertions. An entity is inserted at most once in it, and once in each quotation."""
 
     def __init__(
-        self, text: str, tree: Tree, predicates: dict[Node, Predicate], places: Places, choice: Choice
+        self,
+        text: str,
+        sentence: int,
+        predicates: dict[Node, Predicate],
+        places: Places,
+        wording: Wording,
+        choice: Choice,
     ) -> None:
-        self._text, self._tree, self._places, self._choice = text, tree, places, choice
+        tree = places.main_tree(sentence)
+        self._text, self._tree, self._places, self._wording, self._choice = text, tree, places, wording, choice
         self._predicates = {node: predicates[node] for node in tree if node in predicates}
-        self._clauses = Clauses(tree, set(self._predicates))
+        self._clauses = Clauses(tree, set(self._predicates), places.open_quotation(sentence))
         self._mentions: dict[tuple[str, ...], list[Node]] = {}  # memo: the bunsetsu whose noun ends in these names
 
-    def insertions(self) -> list[Insertion]:
-        found: dict[_Key, Insertion] = {}
+    def insertions(self) -> list[_Draft]:
+        found: dict[_Key, _Draft] = {}
         for case in PARTICLES:
             for key, chain in self._chains(case).items() if case in self._choice.cases else ():
                 if key not in found and (insertion := self._for_chain(chain)):
@@ -105,12 +133,12 @@ class _Sentence:
         for node, predicate in self._predicates.items():
             for argument in predicate.arguments:
                 if argument.case is case:
-                    entity = Referent.AUTHOR if argument.text in _AUTHOR else argument.referent or argument.text
+                    entity = self._wording.entity(argument)
                     quotation = self._clauses.quotation(self._places.word(predicate.head))
                     chains.setdefault((entity, quotation), {})[node] = argument
         return chains
 
-    def _for_chain(self, chain: dict[Node, Argument]) -> Insertion | None:
+    def _for_chain(self, chain: dict[Node, Argument]) -> _Draft | None:
         """Choose one insertion for a whole chain: a subject as the topic if possible, an object at its first verb."""
         if any(self._is_said(argument, node) for node, argument in chain.items()):
             return None
@@ -118,12 +146,14 @@ class _Sentence:
         for node in sorted(chain, key=lambda node: node not in main):
             argument = chain[node]
             if (words := self._words(argument)) and self._has_room(node, argument):
-                if (offset := self._place(node, chain)) is None or self._text.startswith(words, offset):
+                if (offset := self._place(node, chain)) is None or plain(self._text[offset : offset + 200]).startswith(
+                    words
+                ):
                     continue
                 topic = node in main or any(
                     self._has_room(each, chain[each]) and self._place(each, chain) == offset for each in main
                 )
-                return Insertion(offset, words + ("は" if topic else PARTICLES[argument.case]), argument)
+                return _Draft(offset, words + ("は" if topic else PARTICLES[argument.case]), argument)
         return None
 
     def _place(self, node: Node, chain: dict[Node, Argument]) -> int | None:
@@ -136,8 +166,7 @@ class _Sentence:
         """Whether the sentence already states the argument: in this clause, as the topic, or in the same case."""
         if not argument.is_zero or (argument.head and argument.head[0] > node.words[0].start):
             return True
-        name = self._choice.words[argument.referent] if argument.referent else argument.text
-        names = tuple(filter(None, [name, *_PRONOUNS.get(argument.referent, ())]))
+        names = self._wording.names(argument)
         if names not in self._mentions:
             self._mentions[names] = [each for each in self._tree if noun_of(self._text, each).endswith(names)]
         return any(
@@ -149,19 +178,14 @@ class _Sentence:
     def _words(self, argument: Argument) -> str | None:
         if argument.score < self._choice.min_score:
             return None
-        # In a quotation "I" is someone else, and its speaker would not use the narrator's names for things.
-        quotation = self._clauses.quotation(self._places.word(argument.predicate.head))
-        if not argument.head:
-            return None if quotation or not argument.referent else self._choice.words[argument.referent]
-        if quotation and argument.head[0] < quotation.start:
-            return None
-        return mention(self._text, argument, self._places.node(argument.head))
+        return self._wording.words(argument, self._clauses.quotation(self._places.word(argument.predicate.head)))
 
     def _has_room(self, node: Node, argument: Argument) -> bool:
         """Whether the predicate heads a real clause in which no other phrase already fills this case."""
         predicate = argument.predicate
         word = self._places.word(predicate.head)
-        if _FORMULA.search(self._text, max(word.start - 4, 0), predicate.span[1]):
+        before = plain(self._text[max(word.start - 200, 0) : word.start])[-4:]
+        if _FORMULA.search(before + plain(self._text[word.start : predicate.span[1]])):
             return False
         if node.index and self._tree[node.index - 1].words[-1].is_a("連語"):  # the つい of について
             return False

@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from iida_cache.arguments import Argument
+from iida_cache.frontend.text.markup import plain
 from iida_cache.restore.clauses import is_adnominal, particles
 from iida_cache.restore.trees import Node, Word
 from iida_cache.terminal import one_line
@@ -23,7 +24,7 @@ _MARKUP = re.compile(r"[<>()\[\]*`＜＞（）［］]")
 def noun_of(text: str, node: Node) -> str:
     """Return the text of a bunsetsu's content words: 花子 for 花子は."""
     first = next((word for word in node.words if not word.is_symbol), node.words[0])
-    return text[first.start : node.words[node.content].end]
+    return plain(text[first.start : node.words[node.content].end])
 
 
 def mention(text: str, argument: Argument, node: Node) -> str | None:
@@ -33,6 +34,8 @@ def mention(text: str, argument: Argument, node: Node) -> str | None:
     """
     assert argument.span
     words = [word for word in node.words if argument.span[0] < word.end <= argument.span[1]]
+    if argument.span[0] < node.words[0].start and node.dependents:  # the 映画 of 映画「桜」 is a bunsetsu of its own
+        words[:0] = [word for word in node.dependents[-1].words if argument.span[0] < word.end]
     noun, last = _spelt(text, words), words[-1]
     if noun in _QUESTIONS:
         return None
@@ -59,7 +62,7 @@ def _spelt(text: str, words: list[Word]) -> str:
     pieces = [text[words[0].start : words[0].end]]
     for before, word in pairwise(words):
         pieces.append(text[word.start if _MARKUP.search(text, before.end, word.start) else before.end : word.end])
-    return one_line("".join(pieces))
+    return one_line(plain("".join(pieces)))
 
 
 def _is_count(node: Node) -> bool:
@@ -76,6 +79,6 @@ def _phrase(text: str, modifier: Node, argument: Argument) -> str | None:
     assert argument.span
     while modifier.dependents:
         modifier = modifier.dependents[0]
-    phrase = text[modifier.words[0].start : argument.span[1]]
+    phrase = plain(text[modifier.words[0].start : argument.span[1]])
     whole = all(character.isalnum() or character in "・ \u3099\u309a" for character in phrase)
     return phrase if whole and len(phrase) <= LONGEST else None

@@ -18,6 +18,7 @@ class Word(NamedTuple):
     end: int
     surface: str
     tags: tuple[str, ...]
+    spaced: bool = False  # whether a blank stands before it
 
     @property
     def lemma(self) -> str:
@@ -72,11 +73,10 @@ def trees_of(parse: Parse, sentence: int) -> list[Tree]:
         for each in (chunks.first, chunks.stop, chunks.content, parse.head, chunks.segment, parse.confidence)
     )
     own, words = slice(firsts[0], stops[-1]), []
-    for entry, start, end in zip(
-        tokens.entries[own], tokens.start[own].tolist(), tokens.end[own].tolist(), strict=True
-    ):
+    columns = (each[own].tolist() for each in (tokens.start, tokens.end, tokens.gap))
+    for entry, start, end, gap in zip(tokens.entries[own], *columns, strict=True):
         surface, _, tags = entry.partition("\t")
-        words.append(Word(start, end, surface, tuple(tags.split(","))))
+        words.append(Word(start, end, surface, tuple(tags.split(",")), gap))
     trees: dict[int, Tree] = {}
     nodes = []
     for first, stop, content, segment, confidence in zip(firsts, stops, contents, segments, confidences, strict=True):
@@ -107,6 +107,16 @@ class Places:
 
     def main_tree(self, sentence: int) -> Tree:
         return self._built(sentence)[0]
+
+    def open_quotation(self, sentence: int) -> Word | None:
+        """The bracket of a quotation that an earlier sentence has left open."""
+        start = int(self._parse.tokens.sentence_quotation[self._rows[sentence]])
+        return None if start < 0 else Word(start, start + 1, "「", ("記号", "括弧開", *"*****"))
+
+    def is_quoted(self, head: Span) -> bool:
+        words = (word for node in self.main_tree(self.sentence(head)) for word in node.words if word.end <= head[0])
+        brackets = [word.surface for word in words if word.surface in ("「", "」")]
+        return brackets[-1] == "「" if brackets else self.open_quotation(self.sentence(head)) is not None
 
     def node(self, head: Span) -> Node:
         return self._built(self.sentence(head))[1][head[1]][0]

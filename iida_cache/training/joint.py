@@ -38,6 +38,8 @@ def train_joint(
     task = RankingTask.of(files.features("joint", "pairs"), files.features("joint", "slots"), chain(*parts))
     part = np.arange(len(parts)).repeat([sum(len(options.predicates) for options, _ in each) for each in parts])
     weights = np.where(part < len(folds), 1, files.number("joint", "deletions", "weight"))
+    guessed = np.concatenate([fold.model_labelled for fold in folds])
+    weights[: len(guessed)][guessed] = files.number("joint", "pairs", "model_labelled")
     recipes, count = (files.recipe("joint", "pairs"), files.recipe("joint", "slots")), len(folds)
     ranker, *others = Parallel(jobs)(
         delayed(task.fit)(recipes, seed, weights * (part % count != left_out))

@@ -9,9 +9,9 @@ import pytest
 import iida_cache
 from iida_cache import Resolver, UsageError
 from iida_cache.cache.spec import EVERY_RANKER
-from iida_cache.frontend.mecab import tokenize
 from iida_cache.frontend.source import Source
 from iida_cache.frontend.tagger import windows
+from iida_cache.frontend.tokenization import tokenize
 from tests.support import EXAMPLE, arguments
 
 

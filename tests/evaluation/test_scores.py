@@ -4,7 +4,7 @@ import pytest
 
 from iida_cache import Case
 from iida_cache.api.results import analyses_of
-from iida_cache.evaluation.dependencies import dependency_counts
+from iida_cache.evaluation.frontend import dependency_counts
 from iida_cache.evaluation.scores import Score, tally, zero_f1
 from iida_cache.resolvers.fillers import AUTHOR, GENERAL, READER, Fillers
 from tests.support import Parsed, gold

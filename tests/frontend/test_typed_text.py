@@ -9,9 +9,9 @@ import typed_text
 from hypothesis import given
 from hypothesis import strategies as st
 
-from iida_cache.frontend.mecab import tokenize
 from iida_cache.frontend.source import Source
-from iida_cache.frontend.text.normalize import as_typed, respell
+from iida_cache.frontend.text.normalize import normalize, respell
+from iida_cache.frontend.tokenization import tokenize
 from tests.support import assert_well_formed, result
 from tests.test_properties import pieces, seeded
 
@@ -156,7 +156,7 @@ def test_nothing_reaches_across_given_sentences():
 @seeded(150)
 @given(typed)
 def test_offsets_are_true_and_sentences_lose_nothing(resolve, text):
-    assert len(as_typed(respell(text))) == len(text)
+    assert len(normalize(respell(text))) == len(text)
     assert_well_formed(analysis := resolve(text), text)
     kept = "".join(text[start:end] for start, end in analysis.sentences)
     assert re.sub(r"[\sﾞ\ufe0f]", "", kept) == re.sub(r"[\sﾞ\ufe0f]", "", text)

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 import iida_cache
 from iida_cache.frontend.dictionary import Compiled, Entry, compile_entries
-from iida_cache.frontend.mecab import tokenize
 from iida_cache.frontend.source import Source
+from iida_cache.frontend.tokenization import tokenize
 from iida_cache.frontend.user_dic import UserDictionary
 from tests.test_properties import seeded
 

@@ -33,7 +33,9 @@ def run(*, intra, inter, omitted=5, policy=None, thresholds=None):
     exophora = scorer("pred.bias", predicate, [[0, 0, 0, 0, 0, 0, 5, 0, 0, 0, 0, 0]])  # NOM is the reader
     model = Iida2009(overt, selector("犬", intra), selector("花子", inter), exophora, thresholds or Thresholds())
     (group,) = Walk(policy or All(), parsed.predicates)
-    return analyses_of(Fillers(parsed.parse, *model.fill(group, NO_GUESSES)[:2]))[0]
+    fillers = Fillers.empty(parsed.parse)
+    fillers.filler, fillers.score, _ = model.fill(group, NO_GUESSES)
+    return analyses_of(fillers)[0]
 
 
 def subject(**settings):

@@ -11,6 +11,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from iida_cache.errors import InputError
+from iida_cache.formats.dialogue import joined_rows
 from iida_cache.formats.input_file import BLANK, MAX_LINE, MAX_VALUES, InputFile, Line
 from iida_cache.formats.records import Record
 
@@ -19,6 +20,7 @@ _SEPARATORS = "\t;,|"  # in the order of preference: a table with semicolons oft
 _HEAD = 50  # lines among which to look for the header
 _DECLARATION = re.compile(r'"?sep=(.)"?\s*')  # Excel's way to name the separator
 _PROSE = re.compile("[。｡！？]")
+_CLAUSE = re.compile("[。｡！？]|[がをは].*[たいるすんだ]$")  # a cell that reads as an answer, and not as its heading
 _CELL = re.compile(r'(?:"[^"]*"|[^\t;,|"\r\n]+|")++')
 _DIGITS = re.compile(r"\d+")
 _COLUMN_NAME = re.compile(
@@ -55,7 +57,26 @@ def read_tsv(file: InputFile) -> Iterator[Record | InputError]:
 def _read(file: InputFile, usual: str) -> Iterator[Record | InputError]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
     if not (layout := _layout(file, usual)):
-        return
+        return iter(())
+    speaker, group = (_named(file, layout, each) for each in (file.reading.speaker, file.reading.group))
+    records = _records(file, layout, keep=(speaker, group))
+    return joined_rows(records, speaker, group) if speaker or group else records
+
+
+def _named(file: InputFile, layout: TableLayout, wanted: str | None) -> str | None:
+    """Return the field's name for a column that an option gives by name or by number."""
+    if not wanted:
+        return None
+    names, keys = _names(layout.header.cells), [*map(_key, layout.header.cells)]
+    at = keys.index(_key(wanted)) if _key(wanted) in keys else int(wanted) - 1 if wanted.isdecimal() else -1
+    if not 0 <= at < len(names) or at == layout.column:
+        others = ", ".join(name[:20] for name in names[:12] if name != names[layout.column])
+        raise file.error(layout.header.number, f"no column {wanted!r} beside the text; there are {others or 'none'}")
+    return names[at]
+
+
+def _records(file: InputFile, layout: TableLayout, keep: tuple[str | None, ...]) -> Iterator[Record | InputError]:
+    """Yield a record for each row. The columns in `keep` are always among its fields."""
     header, column = layout.header, layout.column
     names, keys = _names(header.cells), [*map(_key, header.cells)]
     identifier = keys.index("id") if "id" in keys else None
@@ -72,7 +93,8 @@ def _read(file: InputFile, usual: str) -> Iterator[Record | InputError]:
             yield file.error(number, f"the table has {len(names)} columns, but this row {len(cells)}{advice}")
         else:
             cells += [""] * (len(names) - len(cells))
-            carried = (at for at in range(len(names)) if at not in (column, identifier) and (keys[at] or cells[at]))
+            others = (at for at in range(len(names)) if at not in (column, identifier) and (keys[at] or cells[at]))
+            carried = sorted({*others, *(names.index(name) for name in keep if name)})
             given = "" if identifier is None else cells[identifier]
             yield Record(given or str(number), cells[column], {names[at]: cells[at] for at in carried}, line=number)
 
@@ -194,7 +216,7 @@ def _is_data(row: Row, rows: list[Row]) -> bool:
 def _check(file: InputFile, layout: TableLayout, rows: list[Row]) -> None:
     header, name = layout.header, layout.header.cells[layout.column]
     if (column := file.reading.column) and column.isdecimal() and int(column) == layout.column + 1:
-        if header.number and (_PROSE.search(name) or not _is_header(header, rows)):
+        if header.number and (_CLAUSE.search(name) or not _is_header(header, rows)):
             advice = f"if so, add --no-header, and if it is the header, give --column {name.strip(BLANK)[:20]!r}"
             raise file.error(header.number, f"this row may be data; {advice}")
     elif name and [*map(_key, header.cells)].count(_key(name)) > 1:
@@ -204,9 +226,10 @@ def _check(file: InputFile, layout: TableLayout, rows: list[Row]) -> None:
 def _is_header(first: Row, rows: list[Row]) -> bool:
     """Whether the row looks like a header: it has a common column name, or a word above numbers or dates."""
     keys = [*map(_key, first.cells)]
-    if keys == [*map(str, range(len(keys)))] or any(map(_COLUMN_NAME.fullmatch, keys)):  # pandas numbers its columns
-        return True
     body = [row.cells for row in rows if row.number > first.number and row.filled and len(row.cells) == len(keys)]
+    unique = [key for at, key in enumerate(keys) if all(_key(row[at]) != key or row == first.cells for row in body)]
+    if keys == [*map(str, range(len(keys)))] or any(map(_COLUMN_NAME.fullmatch, unique)):  # pandas numbers its columns
+        return True
     shapes = [[_DIGITS.sub("0", cell) for cell in column] for column in zip(first.cells, *body, strict=True)]
     numeric = [(top, below) for top, *below in shapes if top and below and all("0" in cell for cell in below)]
     return any("0" not in top for top, _ in numeric) and not any(top in below for top, below in numeric)

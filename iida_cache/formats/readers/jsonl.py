@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from iida_cache.errors import InputError
+from iida_cache.formats.dialogue import from_lines, from_list
 from iida_cache.formats.input_file import BLANK, MAX_VALUES, InputFile
 from iida_cache.formats.records import Record
 
@@ -40,6 +41,9 @@ def _record(line: str, number: int, key: str) -> Record:
     except (ValueError, RecursionError) as error:
         cause = f"{error.msg} at column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
         raise InputError(f"not JSON ({cause}); each line must be one whole record") from None
+    source = from_list(fields) if isinstance(fields, dict) and key not in fields else None
+    if source:
+        fields[key] = source.text
     if not isinstance(fields, dict) or not isinstance(fields.get(key), str):
         hint = "; --column names another" if isinstance(fields, dict) and key not in fields else ""
         raise InputError(f'a record must be an object with a string in its "{key}" field{hint}')
@@ -50,7 +54,8 @@ def _record(line: str, number: int, key: str) -> Record:
         raise InputError('"id" must be a string or a whole number')
     if _is_too_deep(fields):
         raise InputError(f"a field is nested more than {_MAX_DEPTH} deep")
-    return Record(str(number) if identifier is None else identifier, text, fields, line=number)
+    source = source or from_lines(text, fields.get("speakers"))
+    return Record(str(number) if identifier is None else identifier, text, fields, source, number)
 
 
 def _number(literal: str) -> float | str | None:

@@ -65,7 +65,7 @@ def _sentence(file: InputFile, block: SentenceLines, offset: int) -> _Sentence:
             sentence.starts.append(offset)
             sentence.heads.append(int(chunk[2]))
             chunk_lines.append(number)
-        elif "\t" not in line and line.startswith("#!" if sentence.heads else "#"):
+        elif line.startswith("#! ") or ("\t" not in line and line.startswith("#!" if sentence.heads else "#")):
             continue
         elif not sentence.heads:
             remedy = "run cabocha with -f1" if "\t" in line or _TREE_LINE.search(line) else "check --from"

@@ -12,7 +12,12 @@ def read(file: InputFile) -> Iterator[Record | InputError]:
     if file.reading.lines:  # a blank line is a document too, so that results line up with the input
         for number, text, fault in file:
             yield fault or Record(str(number), text.rstrip("\r\n"), line=number)
-        return
+    elif text := whole(file):
+        yield Record(file.id, text)
+
+
+def whole(file: InputFile) -> str:
+    """Return all the text of a file that is one document."""
     lines, size = [], 0
     for _, text, fault in file:
         if fault:
@@ -20,5 +25,4 @@ def read(file: InputFile) -> Iterator[Record | InputError]:
         if (size := size + len(text)) > MAX_CHARACTERS:
             raise file.error(None, f"{TOO_LONG}; a text file is one document, so split it or use --lines")
         lines.append(text)
-    if lines:
-        yield Record(file.id, "".join(lines))
+    return "".join(lines)

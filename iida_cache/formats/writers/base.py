@@ -1,7 +1,7 @@
 """The base class of all writers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -26,6 +26,10 @@ class Writer(ABC):
     @abstractmethod
     def render(self, analysis: Analysis, record: Record, number: int) -> str:
         """Render one document with its record's extra fields. `number` is its position in the run, from 0."""
+
+    def pieces(self, analysis: Analysis, record: Record, number: int) -> Iterable[str]:
+        """`render` in pieces. A writer overrides this if a long document would take much memory as one string."""
+        return [self.render(analysis, record, number)]
 
     def footer(self) -> str:
         return ""

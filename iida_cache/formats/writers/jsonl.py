@@ -1,20 +1,47 @@
 """JSON Lines output: one result per document."""
 
 import json
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
 
-from iida_cache.api.analysis import Analysis
+from iida_cache.api.analysis import Analysis, restored_sentences
 from iida_cache.formats.records import Record, with_fields
 from iida_cache.formats.writers.base import Writer
+from iida_cache.restore.insertions import written_in
 
-_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+_PREDICATES_AT_ONCE = 1000  # as dicts they take ten times the memory of their JSON
+_UNSAFE = re.compile("[\x7f\x85\x9b\u2028\u2029]")  # valid in JSON, but they act as line breaks or terminal controls
+_dumps = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 class JsonlWriter(Writer):
     def render(self, analysis: Analysis, record: Record, number: int) -> str:
-        result = analysis.to_dict()
-        if self.restored:
-            result["restored"] = analysis.restored(**self.restoring)
-        line = _encode(with_fields(result, record.fields))
-        for separator in "\x7f\x85\x9b\u2028\u2029":  # valid in JSON, but they act as line breaks or terminal controls
-            line = line.replace(separator, f"\\u{ord(separator):04x}")
-        return line + "\n"
+        return "".join(self.pieces(analysis, record, number))
+
+    def pieces(self, analysis: Analysis, record: Record, number: int) -> Iterator[str]:
+        result = with_fields(replace(analysis, predicates=[]).to_dict() | self._restored(analysis), record.fields)
+        before, _, after = _encode(result).partition(', "predicates": [')
+        yield before + ', "predicates": ['
+        for start in range(0, len(analysis.predicates), _PREDICATES_AT_ONCE):
+            some = [predicate.to_dict() for predicate in analysis.predicates[start : start + _PREDICATES_AT_ONCE]]
+            yield ", " * bool(start) + _encode(some)[1:-1]
+        yield after + "\n"
+
+    def _restored(self, analysis: Analysis) -> dict[str, Any]:
+        if not self.restored:
+            return {}
+        found, marked = analysis.insertions(**self.restoring), self.restoring.get("marked", True)
+        return {
+            "restored": written_in(analysis.text, (0, len(analysis.text)), found, marked),
+            "insertions": [insertion.to_dict() for insertion in found],
+            "restored_sentences": restored_sentences(analysis, found, marked),
+        }
+
+
+def _encode(value: object) -> str:
+    text = _dumps(value)
+    if "\x7f" in text or "\x85" in text or "\x9b" in text or "\u2028" in text or "\u2029" in text:
+        return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+    return text

@@ -19,6 +19,8 @@ class RestoredWriter(Writer):
 
     def render(self, analysis: Analysis, record: Record, number: int) -> str:
         text = analysis.restored(**self.restoring)
+        if record.source and record.source.markup and not self.several:  # the same file, with only words added
+            return "\ufeff" * record.needs_bom + text
         return text if text.endswith(("\n", "\r")) else text + "\n"
 
 

@@ -13,6 +13,7 @@ LAYOUT = "\1"  # a bullet, or an inline tag
 EMOTE = "\2"  # an emoji or an emoticon, which may end a sentence
 BREAK = "\3"  # an HTML tag that ends a line, such as <br> or </p>
 MASKS = LAYOUT + EMOTE + BREAK
+NAME = "\ufdd3"  # with SILENT after it, stands for a name that MeCab would cut up, such as C++
 
 OPENERS, CLOSERS = "「『（［｛【〔〈《“", "」』）］｝】〕〉》”"
 PICTURES = "\U0001f000-\U0001faff⌚⌛⏩-⏺☀-☿♠-♬♻-➿⭐⭕"
@@ -39,6 +40,20 @@ _END_MARK_IN_NAME = re.compile(
 )
 _DRAWN_OUT = re.compile("[ー〜](?<=[ぁ-ん].)(?:(?<=[まで].)[ー〜]*(?=す)|(?<![たるなねよ].)[ー〜]*(?=[いん]))")
 
+_WORD = "[Ａ-Ｚａ-ｚ０-９＿]"
+_NAME_SIGN = re.compile("[＋＃＄｛％＜△▲○◯●〇×✕□■◇＊]")
+_NAMES = lazy(
+    "(?=[＋＃＄｛％＜△▲○◯●〇×✕□■◇＊])(?:"
+    f"[＋＃](?<=[Ａ-Ｚａ-ｚ].)[＋＃]?(?!{_WORD}|[＋＃])(?={PARTICLE}|[、。」）／ ]|言語)"  # the end of C++ or C#
+    "|＄?｛｛? ?[^｛｝、。 \n]{1,40} ?｝｝?"  # placeholders in templates
+    f"|％(?<![０-９]％)(?:[０-９]＄|（{_WORD}{{1,30}}）)?[ｓｄｆ＠](?!{_WORD})|＄[Ａ-Ｚａ-ｚ＿]{_WORD}{{0,30}}"
+    f"|＜[Ａ-Ｚａ-ｚ]{_WORD}{{0,30}}＞(?={PARTICLE}|さん|様)"
+    # Signs in place of a name that is withheld: △△さん.
+    "|[△▲○◯●〇×✕□■◇＊](?<![一二三四五六七八九△▲○◯●〇×✕□■◇＊].)"
+    f"(?:[△▲○◯●〇×✕□■◇]{{1,3}}(?={PARTICLE}|で|だ|[市町村県区駅店部課年月日円様氏君社]|さ[んま]|くん|ちゃん|株式|商事|大学|先生)"
+    "|＊{0,2}(?=さん|様|氏)))"
+)
+_LATIN_WORD = lazy(f"{_WORD}{{1,20}}$")
 _TAG = lazy(
     "＜(?:(?P<block>(?:ｂｒ ?／?|／(?:ｐ|ｄｉｖ|ｌｉ|ｔ[ｄｈｒ]|ｈ[１-６]|ｔｉｔｌｅ))＞)"
     f"|／[ａ-ｚ１-６]+＞|[ａ-ｚ][ａ-ｚ１-６]*(?: [ａ-ｚ−]+＝[^＜＞\n]{{1,300}})? ?／?＞(?!{PARTICLE}))"
@@ -77,7 +92,7 @@ def mask_addresses(text: str) -> str:
 
 def mask(text: str) -> str:
     """Mask markup, bullets, emoji, emoticons and other non-words. URLs must have been replaced already."""
-    text = _END_MARK_IN_NAME.sub(_name, text)
+    text = _END_MARK_IN_NAME.sub(_name, _mask_names(text))
     text = _DRAWN_OUT.sub(lambda found: SILENT * len(found[0]), text)
     if "＜" in text:
         text = _TAG().sub(lambda tag: (BREAK if tag["block"] else LAYOUT) * len(tag[0]), text)
@@ -91,6 +106,19 @@ def mask(text: str) -> str:
     text = _BULLETS.sub(_bullets, f"\n{text}\n")
     text = _EMOJI.sub(_emoji, _RUN_ON_BULLET.sub(LAYOUT, text))
     return _LAUGH.sub(_emote, text)[1:-1]
+
+
+def _mask_names(text: str) -> str:
+    if not _NAME_SIGN.search(text):
+        return text
+    pieces, done = list[str](), 0
+    for name in _NAMES().finditer(text):
+        start = name.start()
+        if name[0][0] in "＋＃" and (word := _LATIN_WORD().search(text, max(start - 20, done), start)):
+            start = word.start()
+        pieces += text[done:start], NAME.ljust(name.end() - start, SILENT)
+        done = name.end()
+    return "".join([*pieces, text[done:]])
 
 
 def _name(mark: re.Match[str]) -> str:

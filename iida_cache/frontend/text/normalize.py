@@ -7,7 +7,8 @@ from functools import cache
 import numpy as np
 
 from iida_cache.arrays import Array
-from iida_cache.frontend.text.masks import PARTICLE, SILENT, lazy, mask, mask_addresses
+from iida_cache.frontend.text.markup import HIDDEN, LABEL, NAME_END, NAME_START, OPENING
+from iida_cache.frontend.text.masks import LAYOUT, NAME, PARTICLE, SILENT, lazy, mask, mask_addresses
 
 _VOICED = lazy("(?s)[^\u3099\u309a]?[\u3099\u309a]|[うか-とは-ほウカ-トハ-ホ][゛゜]")
 _HYPHEN_AS_VOWEL = lazy("−(?<=[ァ-ヴ\0]−)(?=[ぁ-ヴ、。])")
@@ -19,15 +20,32 @@ _PERIOD = lazy(f"．(?<=[{_JAPANESE}]．)(?!．|[ａ-ｚ]{{2}}|[０-９]{{3}}(?!
 _LATIN_PERIOD = lazy(f"．(?<=[Ａ-Ｚａ-ｚ０-９％］]．)(?!{PARTICLE})(?= ?[ぁ-ヿ一-鿿「]| [Ａ-Ｚ])")
 _SENTENCE_END = lazy(f"(?:[％］]|[Ａ-Ｚａ-ｚ]{{2}}|[{_JAPANESE}＝][０-９][０-９．]*)$")
 _ABBREVIATION = lazy("(?i)(?<![a-z])(?:mrs?|ms|dr|prof|st|mt|no|vol|ver|vs|inc|co|ltd|jr|fig|feat|ex|cf|pp)$")
+# Straight quotes are the same on both sides. After a digit, ＂ means inches, and in a Latin word ＇ is an apostrophe.
+_STRAIGHT_QUOTES = lazy(
+    "[＂〝](?<![０-９]＂)([^＂〝〟\n]{1,300})[＂〟]|＇(?<![０-９Ａ-Ｚａ-ｚ]＇)([^＇\n]{1,40})＇(?![０-９Ａ-Ｚａ-ｚ])"
+)
+_ENCLOSED_NAME = lazy(f"{NAME_START}[^{NAME_START}{NAME_END}]+{NAME_END}")
+_SPACED_OUT = re.compile("[ \u3000](?<=[^\0-\x7f].)(?:[^\\s\0-\x7f][ \u3000](?:[!-~]{1,8}[ \u3000])?){3,}+")
+# Old books write っ as つ. The patterns leave out 立つため, 一つて, かつて, and verbs such as つたえる.
+_LARGE_TSU = lazy(
+    "つ(?<=[一-鿿あいかがこさただとなまもやらわ]つ)(?<![一二三四五六七八九幾且]つ)"
+    "(?:た(?![いうえくちなびべめわ])|(?<!かつ)(?<![いも]つ)て(?![んが])|(?<=[はてでをに][いも]つ)て|(?<=[なよたしら]かつ)て)"
+)
+_REPEAT_MARK = lazy("[ぁ-ん](?<!す)[ゝゞ]|..／[″＂]?＼")
 
 
 def code_points(text: str) -> Array:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
 
 
-def as_typed(copy: str) -> str:
+def normalize(copy: str) -> str:
     """Finish normalising the output of `respell`: replace URLs, normalise punctuation and mask non-words."""
-    return mask(punctuate(mask_addresses(copy)))
+    return mask(_modernize(punctuate(mask_addresses(copy))))
+
+
+def hide_spacing(text: str) -> str:
+    """Hide the blanks that OCR puts between all characters: 兄 は 窓 を. See `frontend.text.markup`."""
+    return _SPACED_OUT.sub(lambda run: run[0].replace(" ", HIDDEN).replace("\u3000", HIDDEN), text)
 
 
 def respell(text: str) -> str:
@@ -35,6 +53,8 @@ def respell(text: str) -> str:
 
     The length is kept by padding: ｶﾞｽ becomes ガ, SILENT, ス.
     """
+    if NAME_START in text:
+        text = _ENCLOSED_NAME().sub(lambda name: (HIDDEN + NAME).ljust(len(name[0]), HIDDEN), text)
     codes = code_points(text)
     mapped = np.where(codes > 0xFFFF, codes, _table().take(codes, mode="clip"))
     mapped[(codes >= 0xE0000) & (codes < 0xE1000)] = ord(SILENT)  # tags and variation selectors
@@ -46,11 +66,28 @@ def respell(text: str) -> str:
 
 def punctuate(text: str) -> str:
     """Decide from their context which hyphens are long vowels, and which ，and ．are 、 and 。."""
+    if "＂" in text or "〝" in text or "＇" in text:
+        text = _STRAIGHT_QUOTES().sub(lambda found: f"“{found[1] or found[2]}”", text)
     if "−" in text:
         text = _HYPHEN_AS_VOWEL().sub("ー", text)
     if "．" in text:
         text = _LATIN_PERIOD().sub(_latin_period, _PERIOD().sub("。", text))
     return _COMMA().sub("、", text) if "，" in text else text
+
+
+def _modernize(text: str) -> str:
+    """Give the usual spelling for 買つた, こゝろ and いろ／＼."""
+    if "つた" in text or "つて" in text:
+        text = _LARGE_TSU().sub(lambda found: "っ" + found[0][1], text)
+    return _REPEAT_MARK().sub(_repeated, text) if "ゝ" in text or "ゞ" in text or "＼" in text else text
+
+
+def _repeated(found: re.Match[str]) -> str:
+    written = found[0][: 1 if len(found[0]) == 2 else 2]
+    if not written.isalpha():
+        return found[0]
+    voiced = unicodedata.normalize("NFC", written[0] + "\u3099")[0] if set(found[0]) & set("ゞ″＂") else written[0]
+    return (written + voiced + written[1:]).ljust(len(found[0]), SILENT)
 
 
 def _latin_period(period: re.Match[str]) -> str:
@@ -80,4 +117,6 @@ def _table() -> Array:
     table[0xD800:0xE000] = ord(" ")  # lone surrogates, which MeCab cannot be given
     table[[0x0A, 0x0B, 0x0C, 0x0D, 0x85, 0x2028, 0x2029]] = ord("\n")
     table[[0xAD, *range(0x200B, 0x2010), *range(0x202A, 0x202F), 0x2060, *range(0xFE00, 0xFE10), 0xFEFF]] = ord(SILENT)
+    table[[*map(ord, HIDDEN + OPENING + NAME_START + NAME_END)]] = ord(SILENT)
+    table[ord(LABEL)] = ord(LAYOUT)
     return table

@@ -1,6 +1,7 @@
 """Splits normalised text into sentences, and sentences into segments, each of which gets one dependency tree."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 
 from iida_cache.document import Span
@@ -15,8 +16,6 @@ _BRACKET = re.compile(f"[{OPENERS}{CLOSERS}]")
 _PARENTHESIS = re.compile("[（）]")
 _ASIDE = re.compile("[（【：]")
 _LABEL_END = re.compile("[】：]")
-# Quotation marks that OPENERS and CLOSERS do not cover. After a digit, ＂ means inches.
-_OTHER_QUOTES = lazy(f"[＂〝](?<![０-９]＂)([^＂〝〟]{{1,{MAX_SENTENCE}}})[＂〟]")
 _SILENCE = re.compile(f"{SILENT}*")
 _STOP = re.compile(
     f"[。！？‼⁉{BREAK}](?:[。！？‼⁉…．{SILENT}{EMOTE}{BREAK}]| (?={EMOTE}))*[{CLOSERS}]*(?:{LAYOUT}+(?:{BREAK}+|$))?"
@@ -27,6 +26,8 @@ _CONTINUES = re.compile(
 )
 _AFTER_PERIOD = re.compile("って|と[、思言]")
 _AFTER_BRACKET = lazy(f"{QUOTATIVE}|[のがはにもでやへだ。！？]|から|みたい")
+_SPEECH_END = lazy("。|[ぁ-んー][！？]")  # the mark in the title 「ラブライブ！二期」 ends no sentence
+_NEXT_SPEECH = lazy("[たるいよねだすかぞわ]」「")
 _ANY_MARK = re.compile(f"[。！？‼⁉{BREAK}{HINTS}]")
 # A heading or a speaker's name at the start of a sentence: 【重要】, 田中: or Q:
 _LABEL = lazy(
@@ -91,14 +92,25 @@ def split_segments(text: str, start: int, end: int) -> list[list[Span]]:
     ]
 
 
-def _stops(line: str) -> Iterator[int]:
+def _stops(line: str) -> list[int]:
     """Yield the offsets inside one line at which a sentence ends."""
-    if "＂" in line or "〝" in line:
-        line = _OTHER_QUOTES().sub(r"“\1”", line)
     marks = [mark for mark in _STOP.finditer(line) if mark.end() < len(line)]
     if unmarked := pauses(line):
         marks = sorted(marks + unmarked, key=re.Match.end)
-    quoted = _bracketed(_BRACKET, line, 0, len(line))[::-1] if marks else []
+    quoted = _bracketed(_BRACKET, line, 0, len(line)) if marks or "」「" in line else []
+    stops = [*_outside_brackets(line, marks, quoted[::-1])]
+    # Speech that opens a sentence is split too. In mid-sentence it is not, or the subject would be parted from 言った.
+    for opening, closing in quoted:
+        start = stops[place - 1] if (place := bisect_right(stops, opening)) else 0
+        if line[opening] == "「" and not line[max(start, opening - MAX_SENTENCE) : opening].strip(_BLANK + MASKS):
+            speech = line[opening + 1 : closing - 1]
+            inner = [opening + 1 + each for each in _stops(speech) if _SPEECH_END().search(speech, each - 4, each)]
+            stops[place:place] = inner + [closing] * bool(len(speech) > 6 and _NEXT_SPEECH().match(line, closing - 2))
+    return stops
+
+
+def _outside_brackets(line: str, marks: list[re.Match[str]], quoted: list[Span]) -> Iterator[int]:
+    """Yield the marks that end a sentence. `quoted` has the pairs of brackets, last first, and is used up."""
     for mark in marks:
         while quoted and quoted[-1][1] <= mark.start():
             quoted.pop()

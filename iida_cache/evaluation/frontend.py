@@ -1,4 +1,4 @@
-"""Scores dependency parses of raw text. An arc is correct if both of its bunsetsu have the spans of a gold arc."""
+"""Scores of the front end on raw text: its dependencies and its predicates."""
 
 from collections.abc import Sequence
 
@@ -20,3 +20,13 @@ def dependency_counts(golds: Sequence[Gold], parse: Parse) -> tuple[int, int, in
     arcs = zip(tokens.document[chunks.first].tolist(), spans, parse.head.tolist(), strict=True)
     found = {(number, span, spans[head]) for number, span, head in arcs if head >= 0}
     return len(found & wanted), len(found - wanted), len(wanted - found)
+
+
+def predicate_counts(golds: Sequence[Gold], parse: Parse) -> tuple[int, int, int]:
+    """Count the predicates that are right, false and missed. A right one lies in a base phrase that has an argument."""
+    token = parse.predicates.token
+    places = zip(parse.tokens.document[token].tolist(), parse.tokens.end[token].tolist(), strict=True)
+    found = {(number, int(golds[number].phrase_at[end - 1])) for number, end in places}
+    wanted = {(number, phrase) for number, gold in enumerate(golds) for phrase in gold.predicates}
+    allowed = {(number, slot.predicate) for number, gold in enumerate(golds) for slot in gold.slots}
+    return len(found & wanted), len(found - allowed), len(wanted - found)
