@@ -1,11 +1,11 @@
 """Reads unannotated text for training: JSON Lines with a `text` field, or plain text with one document per line."""
 
 import json
+import lzma
 from collections.abc import Iterator
 from pathlib import Path
 
 from iida_cache.corpora.corpus import data_folder
-from iida_cache.corpora.sources import BY_HAND
 from iida_cache.errors import CorpusError, InputError
 from iida_cache.formats.input_file import InputFile
 
@@ -15,9 +15,18 @@ RAW = ("kyoto-wiki", "chat", "news", "fiction")
 def raw_path(name: str | Path) -> Path:
     path = data_folder() / f"{name}.jsonl.xz" if name in RAW else Path(name)
     if not path.is_file():
-        remedy = f"save {BY_HAND[str(name)]} there" if name in BY_HAND else "give a file, or run `iida-cache download`"
-        raise CorpusError(f"there is no raw text at {path}; {remedy}")
+        raise CorpusError(f"there is no raw text at {path}; give a file, or run `iida-cache download`")
     return path
+
+
+def raw_documents(name: str) -> dict[str, str]:
+    """The texts of a named corpus, by id."""
+    path = raw_path(name)
+    try:
+        with lzma.open(path, "rt", encoding="utf-8") as lines:
+            return {str(each["id"]): str(each["text"]) for each in map(json.loads, filter(str.strip, lines))}
+    except (OSError, EOFError, ValueError, KeyError, TypeError, lzma.LZMAError) as error:
+        raise CorpusError(f"{path} is damaged ({error}); delete it, and run `iida-cache download {name}`") from None
 
 
 def read_raw(name: str | Path) -> Iterator[str]:

@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import io
 import json
+import lzma
 import re
 import tarfile
 import threading
@@ -13,15 +14,17 @@ from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
+import pack_genres
 import pytest
 import typer
 from typer.testing import CliRunner
 
 from iida_cache.cli.download import download
+from iida_cache.corpora import recipes
 from iida_cache.corpora.corpus import data_folder, open_corpus
 from iida_cache.corpora.download import content_checksum, download_corpora
 from iida_cache.corpora.raw import read_raw
-from iida_cache.corpora.sources import SOURCES, Files
+from iida_cache.corpora.sources import GENRE_SOURCES, SOURCES, Files, work_paths
 from iida_cache.errors import CorpusError, UsageError
 
 WORD = "猫 ねこ 猫 名詞 6 普通名詞 1 * 0 * 0 NIL"
@@ -30,13 +33,42 @@ DOCUMENTS = {"README.md": b"terms", "knp/0/a.knp": KNP, "knp/0/b.knp": KNP}
 LISTS = {"train.id": b"a\n", "dev.id": b"b\n", "test.id": b""}
 DIALOGUE = {"utterances": [{"interlocutor_id": "AA", "text": "猫が来た"}, {"interlocutor_id": "AB", "text": "いいね"}]}
 TABLE = "id\tarticle\theadline\n0\t猫 が 来 た。  「 鳴い た。 」 と いう。\t猫"
+ARTICLE = """<art><tit><j>猫</j></tit><par id="1">
+<sen id="1">
+<j>猫は獣。</j>
+<e>A cat is a beast.</e></sen><sen id="2">
+<j>魚&amp;肉を食う。</j></sen></par></art>""".encode()
+RULE = "-" * 55
+WORK = (
+    f"題\r\n{RULE}\r\n《》：ルビ\r\n{RULE}\r\n\r\n　黒｜猫《ねこ》が来た。「雨だ。」と［＃傍点］鳴く。\r底本：本\r\n"
+).encode("cp932")
+WORK_PATH = "cards/000001/files/2_ruby/2_ruby.txt"
+WORK_KEY = WORK_PATH.removesuffix(".txt")
 PUBLISHED = {
     "kwdlc": DOCUMENTS | {f"id/split_for_pas/{name}": data for name, data in LISTS.items()},
     "wac": DOCUMENTS | {f"id/{name}": data for name, data in LISTS.items()},
     "knbc": {"corpus1/KN900_Kyoto_1/KN900_Kyoto_1-1-1-01": f"# S-ID:1\n* -1D\n{WORD}\nEOS\n".encode("euc_jp")},
     "chat": {"real_persona_chat/dialogues/00001.json": json.dumps(DIALOGUE).encode()},
     "news": {"full-articles/origin.tsv.gz": gzip.compress(TABLE.encode())},
+    "kyoto-wiki": {"wiki_corpus_2.01/CLT/CLT00001.xml": ARTICLE, "wiki_corpus_2.01/CLT/CLT00495.xml": ARTICLE},
+    "fiction": {WORK_PATH: WORK},
+    "service": {"data/main/dialog/json/001.json": json.dumps({"utterances": [{"text": "はい。 \nどうぞ。"}]}).encode()},
+    "reviews": {"data/text/hotel/quasi.hotel.00001.txt": "広い。\n安い。\n".encode()},
 }
+TEXTS = {
+    "chat/00001": "猫が来た\nいいね",
+    "news/0": "「鳴いた。」\nという。",
+    "wiki/CLT00001": "猫は獣。",
+    "fiction/000001-2_ruby": "黒猫が来た。",
+    "service/001": "はい。 どうぞ。",
+    "reviews/hotel.00001": "広い。\n安い。",
+    "story/00-00": "犬が走る。",
+}
+PASSAGES = [
+    {"id": name, "genre": name.partition("/")[0], "split": "train", "text": text}
+    | {"phrases": [[0, len(text), 0, -1]], "predicates": [], "entities": []}
+    for name, text in TEXTS.items()
+]
 
 
 def pack(files: Files, *, zipped: bool = False) -> bytes:
@@ -61,6 +93,10 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
         name = self.path[1:].partition(".")[0]
         self.server.asked.append(name)
+        if self.server.busy:
+            self.server.busy -= 1
+            self.send_error(429)
+            return
         if name not in self.server.archives:
             self.send_error(404)
             return
@@ -79,6 +115,7 @@ class Server(HTTPServer):
         self.archives: dict[str, bytes] = {}
         self.asked: list[str] = []
         self.withheld = 0  # bytes promised and never sent
+        self.busy = 0  # requests to turn away
 
 
 @pytest.fixture
@@ -86,13 +123,21 @@ def server(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Iterator[Server]:
     """Serves every source, with an empty data folder."""
     monkeypatch.setenv("IIDA_CACHE_DATA", str(tmp_path / "data"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr(recipes, "FILE", tmp_path / "recipes.jsonl.xz")
+    documents = {name.partition("/")[0]: {name.partition("/")[2]: text} for name, text in TEXTS.items()}
+    documents["news"]["0"] = "猫が来た。" + TEXTS["news/0"]
+    pack_genres.pack(PASSAGES, documents, recipes.FILE)
     with Server() as server:
-        for name, source in SOURCES.items():
+        for name, source in (SOURCES | GENRE_SOURCES).items():
             zipped = source.url.endswith(".zip")
             data = server.archives[name] = pack(PUBLISHED[name], zipped=zipped)
             url = f"http://127.0.0.1:{server.server_port}/{name}.{'zip' if zipped else 'tar.gz'}"
             sha256 = hashlib.sha256(data).hexdigest() if source.checks_archive else content_checksum(PUBLISHED[name])
-            monkeypatch.setitem(SOURCES, name, replace(source, url=url, sha256=sha256))
+            if source.listed:
+                url, server.archives[WORK_KEY] = f"http://127.0.0.1:{server.server_port}/", WORK
+            monkeypatch.setitem(
+                SOURCES if name in SOURCES else GENRE_SOURCES, name, replace(source, url=url, sha256=sha256)
+            )
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
@@ -107,13 +152,85 @@ def test_the_command_gets_every_corpus_in_a_form_that_opens(server: Server) -> N
     app.command()(download)
     result = CliRunner().invoke(app, [])
     assert result.exit_code == 0
-    assert all(source.terms in result.output for source in SOURCES.values())
-    assert "fiction cannot be downloaded" in result.output
-    assert saved() == ["chat.jsonl.xz", "knbc", "kwdlc", "news.jsonl.xz", "wac"]
+    assert all(source.terms in result.output for source in (SOURCES | GENRE_SOURCES).values())
+    assert [name.removesuffix(".jsonl.xz") for name in saved()] == sorted([*SOURCES, "genres"])
     assert sorted(path.name for path in (data_folder() / "wac").iterdir()) == ["README.md", "id", "knp"]
     assert [gold.id for name in ("kwdlc", "wac") for gold in open_corpus(name).read("dev")] == ["b", "b"]
     assert [gold.text for gold in open_corpus("knbc").read()] == ["猫"]
     assert [*read_raw("chat"), *read_raw("news")] == ["猫が来た\nいいね", "猫が来た。\n「鳴いた。」という。"]
+
+
+def rebuilt() -> list[dict[str, object]]:
+    return [*map(json.loads, lzma.decompress((data_folder() / "genres.jsonl.xz").read_bytes()).splitlines())]
+
+
+def save_news(text: str) -> None:
+    data_folder().mkdir()
+    (data_folder() / "news.jsonl.xz").write_bytes(lzma.compress(json.dumps({"id": "0", "text": text}).encode()))
+
+
+def test_articles_and_works_lose_their_markup(server: Server) -> None:
+    download_corpora(["kyoto-wiki", "fiction"])
+    assert [*read_raw("kyoto-wiki")] == ["猫は獣。\n魚&肉を食う。"]  # the second article overlaps a test split
+    assert [*read_raw("fiction")] == ["黒猫が来た。\n「雨だ。」と鳴く。"]
+
+
+def test_genres_is_put_together_from_its_sources(server: Server, capsys: pytest.CaptureFixture[str]) -> None:
+    download_corpora(["genres"])
+    assert rebuilt() == PASSAGES
+    assert "left out" not in capsys.readouterr().err
+    assert [gold.text for gold in open_corpus("genres").read()] == [*TEXTS.values()]
+
+
+def test_genres_fetches_nothing_when_it_is_there(server: Server) -> None:
+    data_folder().mkdir()
+    (data_folder() / "genres.jsonl.xz").touch()
+    download_corpora(["genres"])
+    assert server.asked == []
+
+
+def test_genres_uses_a_raw_corpus_that_is_there_whatever_its_spacing(server: Server) -> None:
+    save_news("猫 が 来た。「鳴い\nた。」という。")
+    download_corpora(["genres"])
+    assert rebuilt() == PASSAGES
+    assert "news" not in server.asked
+
+
+def test_a_passage_that_differs_is_left_out_and_named(server: Server, capsys: pytest.CaptureFixture[str]) -> None:
+    save_news("猫が来た。「泣いた。」という。")
+    download_corpora(["genres"])
+    assert rebuilt() == [passage for passage in PASSAGES if passage["genre"] != "news"]
+    assert "differs: news/0\n  to get them, move away news.jsonl.xz and" in capsys.readouterr().err
+
+
+def test_genres_names_a_damaged_raw_corpus(server: Server) -> None:
+    data_folder().mkdir()
+    (data_folder() / "news.jsonl.xz").write_bytes(b"not xz")
+    with pytest.raises(CorpusError, match=r"news.jsonl.xz is damaged .* `iida-cache download news`"):
+        download_corpora(["genres"])
+
+
+def test_genres_is_not_saved_without_one_of_its_sources(server: Server) -> None:
+    del server.archives["reviews"]
+    with pytest.raises(CorpusError, match="404"):
+        download_corpora(["genres"])
+    assert saved() == ["chat.jsonl.xz", "fiction.jsonl.xz", "kyoto-wiki.jsonl.xz", "news.jsonl.xz"]
+
+
+def test_a_changed_or_missing_work_leaves_nothing(server: Server) -> None:
+    server.archives[WORK_KEY] += b"."
+    with pytest.raises(CorpusError, match="has checksum"):
+        download_corpora(["fiction"])
+    del server.archives[WORK_KEY]
+    with pytest.raises(CorpusError, match=r"2_ruby.txt: the server answered 404"):
+        download_corpora(["fiction"])
+    assert saved() == []
+
+
+def test_a_work_is_asked_for_again_when_the_server_is_busy(server: Server) -> None:
+    server.busy = 1
+    download_corpora(["fiction"])
+    assert server.asked == [WORK_KEY, WORK_KEY]
 
 
 def test_what_is_there_is_skipped_but_an_empty_folder_is_filled(server: Server) -> None:
@@ -176,9 +293,7 @@ def test_a_data_folder_that_cannot_be_made(server: Server) -> None:
         download_corpora(["wac"])
 
 
-@pytest.mark.parametrize(
-    ("name", "message"), [("wiki", "choose from kwdlc"), ("fiction", "get .*Aozora"), ("ntc", "must be bought")]
-)
+@pytest.mark.parametrize(("name", "message"), [("wiki", "choose from kwdlc"), ("ntc", "must be bought")])
 def test_names_are_checked_before_anything_is_fetched(server: Server, name: str, message: str) -> None:
     with pytest.raises(UsageError, match=message):
         download_corpora(["wac", name])
@@ -186,6 +301,7 @@ def test_names_are_checked_before_anything_is_fetched(server: Server, name: str,
 
 
 def test_every_real_source_is_pinned() -> None:
-    for source in SOURCES.values():
+    assert len(set(work_paths())) == 1010
+    for source in (SOURCES | GENRE_SOURCES).values():
         assert re.fullmatch(r"https://.*/[0-9a-f]{40}[./].*", source.url)
         assert re.fullmatch(r"[0-9a-f]{64}", source.sha256)
