@@ -24,11 +24,10 @@ _LOOKS = {
 }
 # A word on each line with its tags, which we cannot take.
 _TAGGED = {
-    "MeCab's output": re.compile(
-        r"[^\t]+\t(?:[ァ-ー]*\t|(?:名詞|動詞|助詞|助動詞|形容詞|副詞|[補助]*記号|接[続頭]詞|連体詞|代名詞|感動詞),[^,]*,)"
-        r"(?:.*[,\t]){3}"
-    ),
     "CoNLL-U": re.compile(r"# (?:text|sent_id|newdoc(?: id)?|global.columns) = |1(?:\t[^\t]*){9}$"),
+    "MeCab's output": re.compile(
+        r"(?:[^\t]*\t){1,4}(?:[名動助副]詞|助動詞|形[容状]詞|[補助]*記号|接[続頭][詞辞]|連体詞|代名詞|感動詞|フィラー)[-,\t]"
+    ),
 }
 # How files with markup start, for those that have no extension to say so.
 _MARKED_UP = {

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from iida_cache.arguments import Argument, Predicate
 from iida_cache.document import Bunsetsu, Sentence, Span
+from iida_cache.frontend.text.markup import Prose
 from iida_cache.restore.html_assets import STYLE
 from iida_cache.restore.insertions import PARTICLES
 from iida_cache.terminal import one_line
@@ -25,9 +26,13 @@ class HtmlView:
         caches: Sequence[tuple[Sentence, list[Bunsetsu]]],
     ) -> None:
         """`caches` pairs each parsed sentence with the cache's contents there. It is empty without a trace."""
-        self._text, self._sentences, self._predicates, self._trace = text, sentences, predicates, caches
+        self._sentences, self._predicates, self._trace = sentences, predicates, caches
+        visible = (each.parse.tokens.visible(each.parse.tokens.sentence_document[each.row]) for each, _ in caches)
+        self._prose = Prose(text, next(visible, text))
         self._zeros = [argument for predicate in predicates for argument in predicate.arguments if argument.is_zero]
-        self._antecedents: dict[Span, str] = dict(sorted({z.span: z.text or "" for z in self._zeros if z.span}.items()))
+        self._antecedents: dict[Span, str] = dict(
+            sorted({z.span: self._name(z) for z in self._zeros if z.span}.items())
+        )
         names = dict.fromkeys(self._antecedents.values())
         self._hues = {name: _HUES[number % len(_HUES)] for number, name in enumerate(names)}
         self._ends = [end for _, end in sentences]
@@ -61,19 +66,19 @@ class HtmlView:
         nouns = {at: each for each in antecedents for at in range(*each)}
         spans = [span, *antecedents, *(each.span for each in predicates)]
         for start, end in pairwise(sorted({edge for each in spans for edge in each})):
-            piece = escaped(self._text[start:end])
+            piece = escaped(self._prose(start, end))
             if noun := nouns.get(start):
                 piece = f'<span class="antecedent" {self._link(noun)}>{piece}</span>'
             if verb := verbs.get(start):
                 zeros = [each for each in verb.arguments if each.is_zero and start == verb.span[0]]
-                title = "&#10;".join(map(_described, verb.arguments))
+                title = "&#10;".join(map(self._described, verb.arguments))
                 piece = f'{"".join(map(self._zero, zeros))}<span class="predicate" title="{title}">{piece}</span>'
             yield piece
 
     def _zero(self, zero: Argument) -> str:
         look = f'class="zero" {self._link(zero.span)}' if zero.span else 'class="zero exophor"'
-        label = f"{escaped(zero.text or str(zero.referent))}{PARTICLES[zero.case]}<small>{zero.score:.2f}</small>"
-        return f'<span {look} tabindex="0" title="{_described(zero)}">{label}</span>'
+        label = f"{escaped(self._name(zero))}{PARTICLES[zero.case]}<small>{zero.score:.2f}</small>"
+        return f'<span {look} tabindex="0" title="{self._described(zero)}">{label}</span>'
 
     def _link(self, span: Span) -> str:
         return f'data-at="{span[0]}" style="--hue:{self._hues[self._antecedents[span]]}"'
@@ -85,16 +90,21 @@ class HtmlView:
         for sentence, cached in self._trace:
             number, items = bisect_right(self._ends, sentence.span[0]), []
             for each in sorted(cached, key=lambda each: each.row)[-_MOST_CACHED:]:
-                span = used.get((number, int(each.parse.tokens.end[each.parse.chunks.phrase_last[each.row]])))
+                tokens, chunks = each.parse.tokens, each.parse.chunks
+                start, end = int(tokens.start[chunks.phrase[each.row]]), int(tokens.end[chunks.phrase_last[each.row]])
+                span = used.get((number, end))
                 look = f' class="used" {self._link(span)}' if span else ""
-                items.append(f"<li{look}>{escaped(each.noun_phrase)}</li>")
+                items.append(f"<li{look}>{escaped(self._prose(start, end))}</li>")
             more = f"<li>+{len(cached) - len(items):,} earlier</li>" if len(cached) > len(items) else ""
             caches.setdefault(number, more + "".join(items))
         return caches
 
+    def _name(self, argument: Argument) -> str:
+        marked = argument.span if self._prose.is_marked else None
+        return self._prose(*marked) if marked else argument.text or str(argument.referent)
 
-def _described(argument: Argument) -> str:
-    return escaped(f"{argument.case} {argument.text or argument.referent} ({argument.type}, {argument.score:.2f})")
+    def _described(self, argument: Argument) -> str:
+        return escaped(f"{argument.case} {self._name(argument)} ({argument.type}, {argument.score:.2f})")
 
 
 def escaped(text: str) -> str:

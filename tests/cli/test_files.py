@@ -71,8 +71,8 @@ def test_compressed_json_lines_on_standard_input(cli, monkeypatch):
 def test_unused_fields_are_carried_and_hide_nothing(cli):
     record = {"text": "猫が来た。", "meta": {"tags": [1, None]}, "format": "mail", "input_format": 2, "restored": 3}
     (result,) = results(cli("resolve", save("a.jsonl", json.dumps(record)), "--to", "jsonl", "--restored").out)
-    assert [*result.items()][-5:] == [
-        ("restored", "猫が来た。"),
+    assert result["restored"] == "猫が来た。"
+    assert [*result.items()][-4:] == [
         ("meta", {"tags": [1, None]}),
         ("input_format", "mail"),
         ("input_input_format", 2),
@@ -137,3 +137,28 @@ def test_arguments_under_an_ascii_locale(cli):
 def test_a_standard_stream_that_is_closed(cli, monkeypatch, stream):
     monkeypatch.setattr(f"sys.{stream}", None)
     assert "is closed" in cli("resolve").complaint()
+
+
+def test_subtitles_come_back_as_subtitles(cli):
+    cues = "1\r\n00:00:01,000 --> 00:00:02,000\r\n<i>猫が\r\n来た</i>"
+    assert cli("resolve", save("a.srt", cues.encode("utf-16")), "-o", "b.srt", "--min-score", "1") == (0, "", "")
+    assert Path("b.srt").read_bytes() == cues.encode()
+
+
+def test_a_page_that_declares_another_encoding_gets_a_byte_order_mark(cli):
+    page = f'<meta charset="shift_jis"><p>{TEXT}</p>'
+    assert cli("resolve", save("a.html", page.encode("cp932")), "-o", "b.html", "--to", "restored").status == 0
+    assert Path("b.html").read_bytes().startswith(b"\xef\xbb\xbf<meta")
+
+
+def test_rows_of_a_table_make_a_dialogue(cli):
+    save("a.csv", "回,話者,text\n1,鈴木,傘を買った\n1,佐藤,見せて\n2,田中,寝た\n")
+    found = results(cli("resolve", "a.csv", "--speaker", "話者", "--group", "回", "--to", "jsonl").out)
+    assert [[turn["speaker"] for turn in each["turns"]] for each in found] == [["鈴木", "佐藤"], ["田中"]]
+
+
+@pytest.mark.parametrize("words", ["a.jsonl --speaker a", "a.jsonl --group a", "a.csv --speaker a --unwrap"])
+def test_options_for_dialogue_that_cannot_apply_are_refused(cli, words):
+    save("a.jsonl", '{"text": "猫"}\n')
+    save("a.csv", "a,text\n母,猫\n")
+    assert cli("resolve", *words.split()).status == 2

@@ -199,3 +199,21 @@ def test_a_comma_in_the_temporary_folders_name(cli, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(folder))
     run = cli("resolve", "--text", "もものはなが来た。", "--user-dic", save("w.csv", "もものはな\n"), "--to", "jsonl")
     assert results(run.out)[0]["predicates"][0]["arguments"][0]["text"] == "もものはな"
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "田中,店員が親切だったのでまた行きたい,未回答\n佐藤,少し高い,3\n鈴木,また来たい,4\n",
+        "回答,とても良い\n回答,少し高い\n回答,また来たい\n",
+    ],
+)
+def test_an_answer_is_no_header_though_its_row_looks_like_one(cli, table):
+    run = cli("resolve", save("a.csv", table), "--column", "2", "--to", "jsonl")
+    assert (run.status, run.out) == (1, "") and "--no-header" in run.complaint()
+
+
+def test_notes_with_a_pasted_result_are_input(cli):
+    save("d/notes.txt", f"試した結果を貼る。\n{cli('resolve', '--text', EXAMPLE).out}よく当たる。\n")
+    run = cli("resolve", "d", "--to", "jsonl")
+    assert (run.status, run.err, len(results(run.out))) == (0, "", 1)

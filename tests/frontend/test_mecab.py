@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from iida_cache.frontend.source import Source
-from iida_cache.frontend.text.masks import EMOTE, SILENT
+from iida_cache.frontend.text.masks import EMOTE, NAME, SILENT
 from iida_cache.frontend.text.normalize import normalize, respell
 from iida_cache.frontend.tokenization import tokenize
 
@@ -35,7 +35,8 @@ def test_offsets_start_again_in_each_document():
 
 
 def test_every_character_of_the_basic_plane_keeps_later_offsets_true():
-    text = "".join(f"猫{chr(code)}" for code in range(0x10000))
+    # Braces would make a name, which is one token, and the front end keeps some noncharacters for its own codes.
+    text = "".join(f"猫{chr(code)}" for code in range(0x10000) if chr(code) not in "{｛" + NAME)
     tokens, copy = tokenize([Source(text)]), normalize(respell(text)).replace(EMOTE, "。")
     covered = [copy[start:end].replace(SILENT, "") for start, end in zip(tokens.start, tokens.end, strict=True)]
     assert covered == [*map(tokens.surface, range(len(tokens)))]

@@ -16,7 +16,8 @@ _INLINE = frozenset(
 )
 _NOT_PROSE = frozenset("title script style template noscript pre textarea select svg math iframe rt rp rtc".split())
 _READINGS, _CODE = ("rt", "rp", "rtc"), ("code", "kbd", "samp", "tt")
-_SPECIAL = re.compile(r"(?P<reference>&#?\w{1,32};?)|[ \t]*+[\r\n][ \t\r\n]*+|[ \t]++")
+_FOOTNOTE = re.compile(r"\[.{1,12}\]|[※*]\d*|\d+\)")  # what a <sup> holds when it is no exponent
+_SPECIAL = re.compile(r"(?P<reference>&#?[0-9A-Za-z]{1,32};?)|[ \t]*+[\r\n][ \t\r\n]*+|[ \t]++")
 
 
 def source(text: str) -> Source:
@@ -30,12 +31,9 @@ def escaped(word: str) -> str:
 
 def hide_html(copy: VisibleCopy, html: str) -> None:
     """Hide the markup of `html`, which is the copy's text, or that text with all but its HTML blanked out."""
-    parser = _Parser(html)
-    parser.feed(html)
-    parser.close()
-    skipped: list[str] = []  # the open elements that hold no prose
-    code = None  # where the inline code that is open starts
-    for (start, kind, tag), (end, _, _) in pairwise([*parser.events, (len(html), "", "")]):
+    skipped: list[str] = []  # the open element that holds no prose, once for each time that it is nested
+    code = raised = None  # where the open inline code and the open <sup> start
+    for (start, kind, tag), (end, _, _) in pairwise([*_Parser(html).events, (len(html), "", "")]):
         if skipped and skipped[-1] in _READINGS and (tag in (*_READINGS, "rb", "ruby") or tag not in ("", *_INLINE)):
             skipped.pop()  # their end tags are optional
         if kind == "data" and not skipped:
@@ -44,10 +42,14 @@ def hide_html(copy: VisibleCopy, html: str) -> None:
             copy.end_line(start, end)
         else:
             copy.hide(start, end, opening=kind == "start" and not skipped and tag not in (*_NOT_PROSE, "img", "v"))
-        if kind == "start" and tag in _NOT_PROSE:
+        if kind == "start" and tag in (skipped[-1:] or _NOT_PROSE):
             skipped.append(tag)
-        elif kind == "end" and tag in skipped:
-            del skipped[skipped.index(tag) :]
+        elif kind == "end" and tag in skipped[-1:]:
+            skipped.pop()
+        elif tag == "sup":
+            if kind == "end" and raised is not None and _FOOTNOTE.fullmatch(copy.prose(raised, start)):
+                copy.hide(raised, start)
+            raised = start if kind == "start" else None
         elif tag in _CODE and not skipped:
             if kind == "end" and code is not None and code < start:
                 copy.code(code, start)
@@ -70,6 +72,8 @@ class _Parser(HTMLParser):
         super().__init__()
         self.events: list[tuple[int, str, str]] = [(0, "other", "")]  # the offset, the kind, and a tag's name
         self._lines = line_starts(html, "\n")
+        self.feed(html.replace("&", "x").replace("<![", "<!x"))  # the parser raises on some of these
+        self._add("other")  # as in a browser, a tag or a comment that is never closed takes the rest
 
     def _add(self, kind: str, tag: str = "") -> None:
         line, column = self.getpos()

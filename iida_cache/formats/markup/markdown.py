@@ -11,14 +11,18 @@ from markdown_it.token import Token
 
 from iida_cache.document import Markup
 from iida_cache.formats.markup.html import hide_html
-from iida_cache.formats.markup.visible import VisibleCopy, line_starts
+from iida_cache.formats.markup.visible import UNFINISHED, VisibleCopy, line_starts
 from iida_cache.frontend.source import Source
 
 Rule = Callable[[StateInline, bool], bool]
 
-# These are extensions that the parser would read as prose: front matter, display maths, and footnote marks.
-_EXTENSIONS = re.compile(r"(?ms)\A(---|\+\+\+)[ \t]*\r?\n.{0,100000}?^(?:\1|\.\.\.)[ \t\r]*$|^\$\$[^$]{1,9999}\$\$")
-_FOOTNOTE = re.compile(r"\[\^[^\]\s]{1,30}\]:?")
+# The parser would read these extensions as prose: front matter, display maths, and the fences of :::note.
+_EXTENSIONS = re.compile(
+    r"(?ms)\A(---|\+\+\+)[ \t]*\r?\n(?!\r?\n).{0,100000}?^(?:\1|\.\.\.)[ \t\r]*$|^\$\$[^$]{1,9999}\$\$|^:::[^\r\n]*"
+)
+# And these inside a line: a footnote's mark, [!NOTE], a heading's {#id}, and the tags of site generators.
+_INLINE_EXTENSIONS = re.compile(r"\[\^[^\]\s]{1,30}\]:?|\[![A-Z]{3,9}\]|\{#[\w-]{1,80}\}|\{\{?[<%] [^{}\n]{1,300}\}\}?")
+_RAW_ELEMENT = re.compile(r"(?i)<(script|style|title|textarea|pre|select|template|iframe|noscript|svg|math)>")
 _PIECE = re.compile(r"[^|\s][^|\n]*|\|")
 _MARKS = re.compile(r"[\\`*_\[\]<>|&~]")
 _FILLER = "x"  # stands for all that is not HTML, when the HTML in the file is parsed
@@ -27,16 +31,16 @@ _FILLER = "x"  # stands for all that is not HTML, when the HTML in the file is p
 def source(text: str) -> Source:
     copy, lines, html = VisibleCopy(text), line_starts(text), [_FILLER] * len(text)
     copy.hide(0, len(text))
-    cursor, stop = 0, 0
-    for token in _parser().parse(_EXTENSIONS.sub(lambda found: re.sub("[^\r\n]", " ", found[0]), text)):
+    cursor, stop, parsed = 0, 0, re.sub("\r(?!\n)", "\n", text.replace("\0", "\ufffd"))  # as the parser does
+    for token in _parser().parse(_EXTENSIONS.sub(lambda found: re.sub("[^\r\n]", " ", found[0]), parsed)):
         if token.map:
             cursor, stop = max(cursor, lines[token.map[0]]), lines[token.map[1]]
-        if token.type in ("inline", "html_block") and (places := [*_places(text, token.content, cursor, stop)]):
+        if token.type in ("inline", "html_block") and (places := [*_places(parsed, token.content, cursor, stop)]):
             _read_inline(copy, token, places, html)
             if (cursor := max(places) + 1) < len(text):
                 copy.end_line(cursor, min(cursor + 2, stop) if text[cursor] in "\r\n" else cursor + 1)
     hide_html(copy, "".join(html))
-    for mark in _FOOTNOTE.finditer(text):
+    for mark in _INLINE_EXTENSIONS.finditer(text):
         copy.hide(*mark.span())
     return Source(text, markup=Markup(copy.finished(), escaped))
 
@@ -49,8 +53,7 @@ def _places(text: str, content: str, cursor: int, stop: int) -> Iterator[int]:
     """Yield the offset in the text of each character of a block's content, which lacks indents and the > of quotes."""
     done = 0
     for piece in _PIECE.finditer(content):
-        start = text.find(piece[0].replace("\ufffd", "\0") if "\0" in text[cursor:stop] else piece[0], cursor, stop)
-        if start < 0:
+        if (start := text.find(piece[0], cursor, stop)) < 0:
             break
         yield from [min(cursor, start)] * (piece.start() - done)
         yield from range(start, cursor := start + len(piece[0]))
@@ -65,19 +68,23 @@ def _read_inline(copy: VisibleCopy, block: Token, places: list[int], html: list[
 
     for place in places:
         copy.show(place, place + 1)
+    notes = block.type == "inline" and not re.search("[。．]", block.content)  # then each line is an item
     for wrap in re.finditer(r"[ \t]*+(\n)[ \t]*+|[ \t]++", block.content[: len(places)]):
         if wrap[1]:
-            copy.wrap(places[wrap.start()], places[wrap.end()])
+            start, end = places[wrap.start()], places[wrap.end()]
+            ends = notes and not UNFINISHED.search(copy.text[max(start - 2, 0) : start])
+            (copy.end_line if ends else copy.wrap)(start, end)
     if block.type == "html_block":
         for place in places:
             html[place] = copy.text[place]
-    label = 0
+    closed = {*re.findall(r"</(\w+)", block.content)}
     for token in block.children or ():
         if "span" not in token.meta:
             continue
         start, end = span(*token.meta["span"])
         if token.type == "html_inline":
-            html[start:end] = copy.text[start:end]
+            if not (raw := _RAW_ELEMENT.match(token.content)) or raw[1] in closed:  # or else it is only mentioned
+                html[start:end] = copy.text[start:end]
         elif token.type in ("softbreak", "hardbreak"):
             if token.type == "hardbreak":
                 copy.end_line(start, start + 1)
@@ -89,9 +96,8 @@ def _read_inline(copy: VisibleCopy, block: Token, places: list[int], html: list[
             copy.code(start + len(token.markup), end - len(token.markup))
         elif token.type == "link_open":
             copy.hide(start, start + 1, opening=True)
-            label = span(token.meta["label_end"], len(places))[0]
-            copy.hide(label, end)
-        elif token.type != "text" or not token.content:  # emphasis, or an image
+            copy.hide(span(token.meta["label_end"], len(places))[0], end)
+        elif token.type != "text" or not token.content or token.meta.get("doubled"):  # emphasis, or an image
             copy.hide(start, end, opening=token.meta.get("opens", False))
 
 
@@ -112,9 +118,12 @@ def _with_positions(name: str, rule: Rule) -> Rule:
         if not (matched := rule(state, silent)) or silent or not (tokens := state.tokens[count:]):
             return matched
         if name in ("emphasis", "strikethrough"):  # a token for each mark
+            doubled = state.src.startswith(
+                ("**", "~~"), start
+            )  # meant as emphasis, even where 「 keeps it from pairing
             for token in tokens:
                 opens = bool(state.delimiters) and state.delimiters[-1].open and not state.delimiters[-1].close
-                token.meta.update(span=(start, start := start + len(token.content)), opens=opens)
+                token.meta.update(span=(start, start := start + len(token.content)), opens=opens, doubled=doubled)
         else:
             tokens[0].meta["span"] = start, state.pos
             if name in ("link", "autolink"):

@@ -227,7 +227,9 @@ def _is_header(first: Row, rows: list[Row]) -> bool:
     """Whether the row looks like a header: it has a common column name, or a word above numbers or dates."""
     keys = [*map(_key, first.cells)]
     body = [row.cells for row in rows if row.number > first.number and row.filled and len(row.cells) == len(keys)]
-    unique = [key for at, key in enumerate(keys) if all(_key(row[at]) != key or row == first.cells for row in body)]
+    unique = [
+        key for at, key in enumerate(keys) if all(_key(row[at]) != key or _repeats(row, first.cells) for row in body)
+    ]
     if keys == [*map(str, range(len(keys)))] or any(map(_COLUMN_NAME.fullmatch, unique)):  # pandas numbers its columns
         return True
     shapes = [[_DIGITS.sub("0", cell) for cell in column] for column in zip(first.cells, *body, strict=True)]

@@ -6,7 +6,20 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from iida_cache.api.analysis import Analysis
+from iida_cache.arguments import Argument, Predicate
 from iida_cache.formats.records import Record
+from iida_cache.frontend.text.markup import Prose
+
+
+def prose_of(analysis: Analysis) -> Prose:
+    markup = analysis.document.parse.tokens.markups[analysis.document.row] if analysis.document else None
+    whole = markup.visible if markup and isinstance(markup.visible, str) else None  # a stream keeps only excerpts
+    return Prose(analysis.text, whole or analysis.text)
+
+
+def spelt(prose: Prose, item: Argument | Predicate) -> str:
+    """Its text without markup, or "" for an exophor."""
+    return prose(*item.span) if prose.is_marked and item.span else item.text or ""
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,9 @@ from typing import Any
 from iida_cache.api.analysis import Analysis
 from iida_cache.arguments import Predicate
 from iida_cache.formats.records import Record, with_fields
-from iida_cache.formats.writers.base import Writer
+from iida_cache.formats.writers.base import Writer, prose_of, spelt
 from iida_cache.formats.writers.restored import check
+from iida_cache.frontend.text.markup import Prose
 
 COLUMNS = (
     *("sentence", "sentence_text", "predicate", "lemma", "case", "argument", "referent", "type", "score"),
@@ -59,26 +60,28 @@ def _pieces(text: str) -> list[str]:
 
 
 def _rows(analysis: Analysis) -> Iterator[dict[str, Any]]:
+    prose = prose_of(analysis)
     by_sentence: dict[int, list[Predicate]] = {}
     for predicate in analysis.predicates:
         by_sentence.setdefault(predicate.sentence, []).append(predicate)
     if not analysis.sentences:
         yield {}
     for number, (start, end) in enumerate(analysis.sentences):
-        slots = [slot for predicate in by_sentence.get(number, []) for slot in _slots(predicate)]
-        text = analysis.text[start:end]
+        slots = [slot for predicate in by_sentence.get(number, []) for slot in _slots(predicate, prose)]
+        text = prose(start, end)
         for slot in slots or [{}]:
             yield {"sentence": number, "sentence_text": text, **slot}
 
 
-def _slots(predicate: Predicate) -> Iterator[dict[str, Any]]:
+def _slots(predicate: Predicate, prose: Prose) -> Iterator[dict[str, Any]]:
     start, end = predicate.span
-    shared = {"predicate": predicate.text, "lemma": predicate.lemma, "predicate_start": start, "predicate_end": end}
+    text = spelt(prose, predicate)
+    shared = {"predicate": text, "lemma": predicate.lemma, "predicate_start": start, "predicate_end": end}
     if not predicate.arguments:
         yield shared
     for argument in predicate.arguments:
         span = dict(zip(("argument_start", "argument_end"), argument.span or (), strict=False))
-        yield shared | argument.to_dict() | span | {"argument": argument.text}
+        yield shared | argument.to_dict() | span | {"argument": spelt(prose, argument)}
 
 
 def _lines(rows: Iterable[Iterable[Any]]) -> str:

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from iida_cache.api.analysis import Analysis
 from iida_cache.arguments import Argument, Case, Predicate, Referent
 from iida_cache.formats.records import Record
-from iida_cache.formats.writers.base import Writer
+from iida_cache.formats.writers.base import Writer, prose_of, spelt
 from iida_cache.formats.writers.word_lines import Chunk, word_lines
 from iida_cache.restore.trees import Word
 from iida_cache.terminal import one_line
@@ -77,7 +77,7 @@ class KnpWriter(Writer):
 
 class _Document:
     def __init__(self, analysis: Analysis, name: str) -> None:
-        self._name = name
+        self._name, self._prose = name, prose_of(analysis)
         self._predicates = {predicate.head[1]: predicate for predicate in analysis.predicates}
         nouns = {each.head[1] for predicate in analysis.predicates for each in predicate.arguments if each.head}
         self._heads = nouns | self._predicates.keys()  # tokens are identified by their end offsets
@@ -126,8 +126,8 @@ class _Document:
         if argument.referent:
             target = f'"{_REFERENTS[argument.referent]}"'
         else:
-            assert argument.text and argument.head
-            target = f'"{one_line(argument.text).translate(_TARGET)}" {self._address[argument.head[1]]}'
+            assert argument.head
+            target = f'"{one_line(spelt(self._prose, argument)).translate(_TARGET)}" {self._address[argument.head[1]]}'
         return f'<rel type="{_CASES[argument.case]}" target={target}/>'
 
 

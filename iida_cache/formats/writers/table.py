@@ -7,7 +7,8 @@ from rich.cells import cell_len
 from iida_cache.api.analysis import Analysis
 from iida_cache.arguments import Argument
 from iida_cache.formats.records import Record
-from iida_cache.formats.writers.base import Writer
+from iida_cache.formats.writers.base import Writer, prose_of, spelt
+from iida_cache.frontend.text.markup import Prose
 from iida_cache.terminal import one_line
 
 _HEADER = ("predicate", "case", "argument", "type", "score")
@@ -23,11 +24,12 @@ class TableWriter(Writer):
 
 
 def _lines(analysis: Analysis) -> list[str]:
+    prose = prose_of(analysis)
     rows = {
         sentence: [
-            (one_line(predicate.text) if number == 0 else "", *cells)
+            (one_line(spelt(prose, predicate)) if number == 0 else "", *cells)
             for predicate in predicates
-            for number, cells in enumerate([*map(_cells, predicate.arguments)] or [("", "", "", "")])
+            for number, cells in enumerate([_cells(each, prose) for each in predicate.arguments] or [("", "", "", "")])
         ]
         for sentence, predicates in groupby(analysis.predicates, lambda predicate: predicate.sentence)
     }
@@ -41,10 +43,10 @@ def _lines(analysis: Analysis) -> list[str]:
 
     lines = [aligned(_HEADER)] if rows else []
     for number, (start, end) in enumerate(analysis.sentences):
-        lines += [one_line(analysis.text[start:end]), *map(aligned, rows.get(number, []))]
+        lines += [one_line(prose(start, end)), *map(aligned, rows.get(number, []))]
     return lines
 
 
-def _cells(argument: Argument) -> tuple[str, str, str, str]:
-    filler = one_line(argument.text or str(argument.referent))
+def _cells(argument: Argument, prose: Prose) -> tuple[str, str, str, str]:
+    filler = one_line(spelt(prose, argument) or str(argument.referent))
     return argument.case, f"[{filler}]" if argument.is_zero else filler, argument.type, f"{argument.score:.2f}"

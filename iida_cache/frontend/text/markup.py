@@ -11,14 +11,26 @@ HIDDEN = "\uffff"  # is read as if it were not there
 OPENING = "\ufffe"  # the same, but it belongs to the word after it, so an insertion goes before it: <b>, ｜
 CONTINUED = "\u200b"  # the rest of a character that takes several to write: the amp; of &amp;
 LABEL = "\ufdd0"  # a speaker's label, a time stamp or a number, which is part of its sentence but holds no word
-NAME_START, NAME_END = "\ufdd1", "\ufdd2"  # enclose text that is read as one noun, such as inline code
+NAME_END = "\ufdd2"  # the text from the last OPENING up to this is read as one noun, such as inline code
 
-_CODES = dict.fromkeys(map(ord, HIDDEN + OPENING + CONTINUED + LABEL + NAME_START + NAME_END))
+_CODES = dict.fromkeys(map(ord, HIDDEN + OPENING + CONTINUED + LABEL + NAME_END))
 
 
 def plain(visible: str) -> str:
     """Return the prose in a stretch of a visible copy."""
     return visible.translate(_CODES)
+
+
+class Prose:
+    """Gives stretches of a text for people to read: without its markup, but with its labels."""
+
+    def __init__(self, text: str, visible: str) -> None:
+        self._text, self.is_marked = text, visible != text
+        self.copy = re.sub(f"{LABEL}+", lambda label: text[label.start() : label.end()], visible)
+
+    def __call__(self, start: int, end: int) -> str:
+        piece = self.copy[start:end]
+        return piece if piece == self._text[start:end] else plain(piece)
 
 
 def hidden(match: re.Match[str]) -> str:

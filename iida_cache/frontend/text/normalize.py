@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from iida_cache.arrays import Array
-from iida_cache.frontend.text.markup import HIDDEN, LABEL, NAME_END, NAME_START, OPENING
+from iida_cache.frontend.text.markup import HIDDEN, LABEL, NAME_END, OPENING
 from iida_cache.frontend.text.masks import LAYOUT, NAME, PARTICLE, SILENT, lazy, mask, mask_addresses
 
 _VOICED = lazy("(?s)[^\u3099\u309a]?[\u3099\u309a]|[うか-とは-ほウカ-トハ-ホ][゛゜]")
@@ -24,12 +24,16 @@ _ABBREVIATION = lazy("(?i)(?<![a-z])(?:mrs?|ms|dr|prof|st|mt|no|vol|ver|vs|inc|c
 _STRAIGHT_QUOTES = lazy(
     "[＂〝](?<![０-９]＂)([^＂〝〟\n]{1,300})[＂〟]|＇(?<![０-９Ａ-Ｚａ-ｚ]＇)([^＇\n]{1,40})＇(?![０-９Ａ-Ｚａ-ｚ])"
 )
-_ENCLOSED_NAME = lazy(f"{NAME_START}[^{NAME_START}{NAME_END}]+{NAME_END}")
-_SPACED_OUT = re.compile("[ \u3000](?<=[^\0-\x7f].)(?:[^\\s\0-\x7f][ \u3000](?:[!-~]{1,8}[ \u3000])?){3,}+")
+_ENCLOSED_NAME = lazy(f"{OPENING}[^{OPENING}{NAME_END}\n]++{NAME_END}")
+_SPACED = "(?:[^\\s\0-\x7f][ \u3000](?:[!-~]{1,8}[ \u3000])?)"
+_SPACED_OUT = re.compile(f"[ \u3000](?<=[^\0-\x7f].)(?:{_SPACED}{{3,}}+|{_SPACED}{{1,2}}(?=。))")
+_KANA_OR_STOP = lazy("[、。ぁ-ヿ]")  # without one, the run is a list: 月 火 水 木 金
 # Old books write っ as つ. The patterns leave out 立つため, 一つて, かつて, and verbs such as つたえる.
 _LARGE_TSU = lazy(
     "つ(?<=[一-鿿あいかがこさただとなまもやらわ]つ)(?<![一二三四五六七八九幾且]つ)"
-    "(?:た(?![いうえくちなびべめわ])|(?<!かつ)(?<![いも]つ)て(?![んが])|(?<=[はてでをに][いも]つ)て|(?<=[なよたしら]かつ)て)"
+    "(?<!ひとつ|ふたつ|こたつ|[あこそど]いつ)(?<!あいさつ)"
+    "(?:た(?![いうえくちなびべめわぶずれ]|っ[^け]|た[^め]|の[しみむ]|すけ)"
+    "|(?<!かつ)(?<![いも]つ)て(?![んが])|(?<=[はてでをに][いも]つ)て|(?<=[なよたしら]かつ)て)"
 )
 _REPEAT_MARK = lazy("[ぁ-ん](?<!す)[ゝゞ]|..／[″＂]?＼")
 
@@ -45,7 +49,11 @@ def normalize(copy: str) -> str:
 
 def hide_spacing(text: str) -> str:
     """Hide the blanks that OCR puts between all characters: 兄 は 窓 を. See `frontend.text.markup`."""
-    return _SPACED_OUT.sub(lambda run: run[0].replace(" ", HIDDEN).replace("\u3000", HIDDEN), text)
+    return _SPACED_OUT.sub(_closed_up, text)
+
+
+def _closed_up(run: re.Match[str]) -> str:
+    return run[0].replace(" ", HIDDEN).replace("\u3000", HIDDEN) if _KANA_OR_STOP().search(run[0]) else run[0]
 
 
 def respell(text: str) -> str:
@@ -53,7 +61,7 @@ def respell(text: str) -> str:
 
     The length is kept by padding: ｶﾞｽ becomes ガ, SILENT, ス.
     """
-    if NAME_START in text:
+    if NAME_END in text:
         text = _ENCLOSED_NAME().sub(lambda name: (HIDDEN + NAME).ljust(len(name[0]), HIDDEN), text)
     codes = code_points(text)
     mapped = np.where(codes > 0xFFFF, codes, _table().take(codes, mode="clip"))
@@ -117,6 +125,6 @@ def _table() -> Array:
     table[0xD800:0xE000] = ord(" ")  # lone surrogates, which MeCab cannot be given
     table[[0x0A, 0x0B, 0x0C, 0x0D, 0x85, 0x2028, 0x2029]] = ord("\n")
     table[[0xAD, *range(0x200B, 0x2010), *range(0x202A, 0x202F), 0x2060, *range(0xFE00, 0xFE10), 0xFEFF]] = ord(SILENT)
-    table[[*map(ord, HIDDEN + OPENING + NAME_START + NAME_END)]] = ord(SILENT)
+    table[[*map(ord, HIDDEN + OPENING + NAME_END)]] = ord(SILENT)
     table[ord(LABEL)] = ord(LAYOUT)
     return table
