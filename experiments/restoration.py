@@ -1,9 +1,10 @@
 """How many of the insertions in restored text are right, at each --min-score."""
 
 import argparse
+import re
 from collections.abc import Sequence
 
-from iida_cache import Analysis, Resolver
+from iida_cache import Analysis, Case, Resolver
 from iida_cache.api.resolver import resolve_batch
 from iida_cache.corpora.corpus import ANNOTATED, open_corpus
 from iida_cache.corpora.gold import Gold
@@ -19,6 +20,7 @@ def verdicts(golds: Sequence[Gold], analyses: Sequence[Analysis], min_score: flo
     """
     found = []
     for gold, analysis in zip(golds, analyses, strict=True):
+        slots: list[tuple[int | None, Case | None]]
         slots = [(number, each.case) for number, one in enumerate(analysis.predicates) for each in one.arguments]
         answers, accepted = dict(zip(slots, phrase_answers(gold, analysis), strict=True)), accepted_answers(gold)
         required = {(slot.predicate, slot.case) for slot in gold.slots if slot.type}
@@ -27,27 +29,43 @@ def verdicts(golds: Sequence[Gold], analyses: Sequence[Analysis], min_score: flo
     return found
 
 
+def name_verdicts(golds: Sequence[Gold], analyses: Sequence[Analysis]) -> list[bool]:
+    """For each name that `pronouns=True` writes, whether the pronoun's gold chain has a mention that is spelled so."""
+    found = []
+    for gold, analysis in zip(golds, analyses, strict=True):
+        for each in analysis.insertions(pronouns=True):
+            if each.replaces:
+                pronoun = gold.phrase_at[each.offset + len(each.replaces) - 1]
+                named = {gold.phrase_at[name.end() - 1] for name in re.finditer(re.escape(each.text), gold.text)}
+                found.append(any(pronoun in chain and named & chain for chain in gold.entities))
+    return found
+
+
+def share(verdicts: list[bool]) -> str:
+    return f"{sum(verdicts) / max(len(verdicts), 1):.1%} of {len(verdicts):,}"
+
+
 def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corpus", nargs="+", default=[*ANNOTATED, "genres"])
     parser.add_argument("--split", default="test")
     parser.add_argument("--model", default=DEFAULT_MODEL)
-    parser.add_argument("--min-score", nargs="+", type=float, default=[0.3, 0.4, 0.5, 0.6, 0.7, 0.8])
+    parser.add_argument("--min-score", nargs="+", type=float, default=[0.4, 0.5, 0.6, 0.7, 0.75, 0.8, 0.9])
     options = parser.parse_args(arguments)
-    resolver, columns = Resolver(Model.open(options.model)), {}
+    resolver, columns, names = Resolver(Model.open(options.model)), {}, []
     for name in options.corpus:
         corpus = open_corpus(name)
         golds = corpus.read(options.split)
         analyses = resolve_batch(resolver, [gold.source() for gold in golds])
         columns[corpus.name] = [verdicts(golds, analyses, score) for score in options.min_score]
+        names.append(name_verdicts(golds, analyses))
 
     print("| `--min-score` |", *(f"{name} |" for name in [*columns, "All"]))
     print("|--:" * (len(columns) + 2) + "|")
     for score, *row in zip(options.min_score, *columns.values(), strict=True):
-        cells = [
-            f"{sum(each) / max(len(each), 1):.0%} of {len(each):,}" for each in [*row, [v for e in row for v in e]]
-        ]
+        cells = map(share, [*row, [verdict for each in row for verdict in each]])
         print(f"| {score}{' (default)' if score == RESTORING_SCORE else ''} |", *(f"{cell} |" for cell in cells))
+    print("| Names for pronouns |", *(f"{share(each)} |" for each in [*names, [one for each in names for one in each]]))
 
 
 if __name__ == "__main__":

@@ -10,7 +10,8 @@ import os
 
 from iida_cache.api.analysis import Analysis
 from iida_cache.api.resolver import Resolver
-from iida_cache.arguments import Argument, ArgumentType, Case, Predicate, Referent, Voice
+from iida_cache.api.stream import Stream
+from iida_cache.arguments import Argument, ArgumentType, Case, Entity, Mention, Predicate, Referent, Voice
 from iida_cache.cache.policy import Cache, CachePolicy
 from iida_cache.document import Bunsetsu, Document, Sentence, Token, Turn
 from iida_cache.errors import CorpusError, IidaCacheError, InputError, ModelError, UsageError
@@ -28,14 +29,17 @@ __all__ = [
     "Case",
     "CorpusError",
     "Document",
+    "Entity",
     "IidaCacheError",
     "InputError",
     "Insertion",
+    "Mention",
     "ModelError",
     "Predicate",
     "Referent",
     "Resolver",
     "Sentence",
+    "Stream",
     "Token",
     "Turn",
     "UsageError",

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 from numbers import Real
-from typing import Any
+from typing import Any, Protocol
 
 from iida_cache.document import Span
 from iida_cache.errors import UsageError
@@ -58,6 +58,37 @@ class Voice(_Label):
 
 
 @dataclass(slots=True)
+class Mention:
+    """A noun phrase that stands for an entity. `score` is the probability of its link to an earlier mention."""
+
+    text: str
+    span: Span
+    head: Span
+    score: float | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        found = {"text": self.text, "span": list(self.span), "head": list(self.head)}
+        return found if self.score is None else {**found, "score": self.score}
+
+
+@dataclass(slots=True)
+class Entity:
+    """Someone or something that the text mentions. `name` is its most telling mention: 花子 rather than 彼女."""
+
+    id: int
+    name: str
+    mentions: list[Mention]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"id": self.id, "name": self.name, "mentions": [mention.to_dict() for mention in self.mentions]}
+
+
+class EntityIndex(Protocol):
+    def at(self, head: int) -> Entity:
+        """The entity of the mention whose head starts at this offset."""
+
+
+@dataclass(slots=True)
 class Argument:
     """The filler of one slot: a noun phrase in the text, or an exophoric `referent`.
 
@@ -73,6 +104,12 @@ class Argument:
     head: Span | None = None
     referent: Referent | None = None
     speaker: str | None = None  # the participant of a dialogue that it stands for
+    _entities: EntityIndex | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def entity(self) -> Entity | None:
+        """None for an exophor."""
+        return self._entities.at(self.head[0]) if self._entities and self.head else None
 
     @property
     def is_zero(self) -> bool:
@@ -84,6 +121,8 @@ class Argument:
             filler = {"text": self.text, "span": list(self.span), "head": list(self.head)}
         else:
             filler = {"referent": str(self.referent)}
+        if entity := self.entity:
+            filler["entity"] = entity.id
         if self.speaker is not None:
             filler["speaker"] = self.speaker
         return {"case": str(self.case), "type": str(self.type), **filler, "score": self.score}
@@ -100,6 +139,7 @@ class Predicate:
     sentence: int
     voice: Voice
     arguments: list[Argument] = field(default_factory=list)
+    negated: bool = False
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -109,5 +149,6 @@ class Predicate:
             "head": list(self.head),
             "sentence": self.sentence,
             "voice": str(self.voice),
+            "negated": self.negated,
             "arguments": [argument.to_dict() for argument in self.arguments],
         }

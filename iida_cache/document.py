@@ -8,6 +8,7 @@ A *segment* is what gets one dependency tree: a sentence without its parenthetic
 """
 
 import unicodedata
+import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -21,6 +22,7 @@ from iida_cache.arrays import Array, members, slices_by_size
 Span = tuple[int, int]
 
 BLOCK = 12_000  # bunsetsu in a block (about 50,000 characters); limits the memory that attributes take
+BY = [zlib.crc32(word.encode()) for word in ("によって", "により", "によりまして")]  # as `Words.lemma` has them
 
 
 class Markup(NamedTuple):
@@ -184,6 +186,12 @@ class Parse:
     def candidates(self) -> Array:
         """The indices of the candidate antecedents, which are the bunsetsu that contain a noun phrase."""
         return np.flatnonzero(self.chunks.noun >= 0)
+
+    @cached_property
+    def governor(self) -> Array:
+        """`head`, but 部長によって depends on its verb, although the corpora make よって a bunsetsu of its own."""
+        by = (self.tokens.words.lemma[self.chunks.last] == np.array(BY, np.uint32)[:, None]).any(0)
+        return np.where(by, self.head.take(np.arange(len(by)) + 1, mode="clip"), self.head) if by.any() else self.head
 
     def documents(self) -> list["Document"]:
         return [Document(self, row) for row in range(len(self.tokens.texts))]

@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
@@ -24,10 +24,19 @@ class Zero(NamedTuple):
     referent: Referent | None
     type: ArgumentType
     score: float
+    entity: int | None = None  # the `id` of the antecedent's entity
+
+
+class Entity(NamedTuple):
+    """Someone or something that the text mentions, with its most telling mention as its `name`."""
+
+    id: int
+    name: str
+    mentions: list[Span]
 
 
 class Component:
-    """Sets `doc._.zeros`. It reads only the text, so it can stand anywhere in a pipeline."""
+    """Sets `doc._.zeros` and `doc._.entities`. It reads only the text, so it can stand anywhere in a pipeline."""
 
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
@@ -43,7 +52,7 @@ class Component:
 
 @Language.factory(
     "iida_cache",
-    assigns=["doc._.zeros"],
+    assigns=["doc._.zeros", "doc._.entities"],
     default_config={"model": DEFAULT_MODEL, "cache": None, "min_score": None, "parser": None, "user_dic": None},
 )
 def make_component(
@@ -64,15 +73,31 @@ def make_component(
 def _annotate(doc: Doc, analysis: Analysis) -> Doc:
     zeros = [{"predicate": list(zero.predicate.span), **zero.to_dict()} for zero in analysis.zeros]
     doc.user_data[_KEY] = {"format": _FORMAT, "checksum": _checksum(analysis.text), "zeros": zeros}
+    doc.user_data[_KEY]["entities"] = [entity.to_dict() for entity in analysis.entities]
     return doc
 
 
-def _zeros(doc: Doc) -> list[Zero] | None:
+def _kept(doc: Doc) -> dict[str, Any] | None:
     if (kept := doc.user_data.get(_KEY)) is None:
         return None
     if kept["format"] > _FORMAT:
         raise InputError("this Doc's zeros were saved by a later iida-cache; upgrade it")
     if kept["checksum"] != _checksum(doc.text):  # Span.as_doc can copy the offsets to another text
+        return None
+    return kept
+
+
+def _entities(doc: Doc) -> list[Entity] | None:
+    if (kept := _kept(doc)) is None or "entities" not in kept:
+        return None
+    return [
+        Entity(each["id"], each["name"], [_span(doc, *mention["span"]) for mention in each["mentions"]])
+        for each in kept["entities"]
+    ]
+
+
+def _zeros(doc: Doc) -> list[Zero] | None:
+    if (kept := _kept(doc)) is None:
         return None
     return [
         Zero(
@@ -82,6 +107,7 @@ def _zeros(doc: Doc) -> list[Zero] | None:
             Referent(zero["referent"]) if "referent" in zero else None,
             ArgumentType(zero["type"]),
             zero["score"],
+            zero.get("entity"),
         )
         for zero in kept["zeros"]
     ]
@@ -100,3 +126,5 @@ def _span(doc: Doc, start: int, end: int) -> Span:
 
 if not Doc.has_extension("zeros"):  # for a saved Doc that is read by a pipeline without the component
     Doc.set_extension("zeros", getter=_zeros)
+if not Doc.has_extension("entities"):  # other code may have its own, which then stays
+    Doc.set_extension("entities", getter=_entities)

@@ -30,4 +30,13 @@ def test_a_frozen_model_gives_its_old_results(folder, tmp_path):
         for result in (stored, found):
             result["scores"] = [each.pop("score") for one in result["predicates"] for each in one["arguments"]]
         assert found.pop("scores") == pytest.approx(stored.pop("scores"), abs=tolerance)
-        assert found == stored
+        assert as_stored(found, stored) == stored
+
+
+def as_stored(found, stored):
+    """A result without the keys that later releases have added."""
+    if isinstance(found, dict):
+        return {key: as_stored(found[key], value) for key, value in stored.items() if key in found}
+    if isinstance(found, list) and len(found) == len(stored):
+        return [*map(as_stored, found, stored)]
+    return found

@@ -1,13 +1,15 @@
 """The result for one document."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from iida_cache.arguments import Argument, Case, Predicate
+from iida_cache.arguments import Argument, Case, Entity, Predicate
 from iida_cache.document import Bunsetsu, Document, Span, Turn
 from iida_cache.errors import UsageError
+from iida_cache.resolvers.entities import Entities
 from iida_cache.restore.html_view import HtmlView
 from iida_cache.restore.insertions import RESTORING_SCORE, Choice, Insertion, insertions, written_in
 
@@ -25,6 +27,8 @@ class Analysis:
     document: Document | None = field(default=None, repr=False, compare=False)
     trace: list[list[Bunsetsu]] | None = field(default=None, repr=False, compare=False)  # the cache at each sentence
     turns: list[Turn] = field(default_factory=list)  # of a dialogue
+    _entities: Entities | None = field(default=None, repr=False, compare=False)
+    offset: int | None = None  # for a piece of a stream, where `text` starts; its spans count from the stream's start
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle and copy only this document's part of the parse, not the whole batch."""
@@ -32,12 +36,27 @@ class Analysis:
         if document:
             first, document = document.bunsetsu_rows.start, document.alone()
             trace = trace and [[Bunsetsu(document.parse, each.row - first) for each in cached] for cached in trace]
-        return Analysis, (self.id, self.text, self.sentences, self.predicates, document, trace, self.turns)
+        return Analysis, (
+            self.id,
+            self.text,
+            self.sentences,
+            self.predicates,
+            document,
+            trace,
+            self.turns,
+            self._entities,
+            self.offset,
+        )
 
     @property
     def zeros(self) -> list[Argument]:
         """The omitted arguments, in the order of their predicates."""
         return [argument for predicate in self.predicates for argument in predicate.arguments if argument.is_zero]
+
+    @property
+    def entities(self) -> list[Entity]:
+        """Those that have two mentions or fill a slot, in the order of their first mention."""
+        return [*self._entities] if self._entities else []
 
     def restored(
         self,
@@ -47,6 +66,7 @@ class Analysis:
         reader: str | None = "あなた",
         cases: Iterable[Case | str] = Case,
         min_score: float = RESTORING_SCORE,
+        pronouns: bool = False,
     ) -> str:
         """The text with its omitted arguments written back in, where they read naturally.
 
@@ -56,9 +76,10 @@ class Analysis:
             reader: The same for the reader.
             cases: Which of NOM, ACC and DAT to write.
             min_score: Write only arguments with at least this score.
+            pronouns: Also write an entity's name in place of 彼, それ, 同社 and the like.
         """
-        found = self.insertions(author=author, reader=reader, cases=cases, min_score=min_score)
-        return written_in(self.text, (0, len(self.text)), found, marked)
+        found = self.insertions(author=author, reader=reader, cases=cases, min_score=min_score, pronouns=pronouns)
+        return restored_text(self, found, marked)
 
     def restored_sentences(self, *, marked: bool = True, **options: Any) -> list[str]:
         """The restored text of each of `sentences`. The options are those of `restored`."""
@@ -66,7 +87,8 @@ class Analysis:
 
     def insertions(self, *, marked: bool = True, **options: Any) -> list[Insertion]:
         """What `restored` writes in with the same options, in the order of the text. Their words have no brackets."""
-        return insertions(document_of(self), self.predicates, Choice(**options))
+        mentions = self._entities.mentions if self._entities else {}
+        return insertions(document_of(self), self.predicates, mentions, Choice(**options))
 
     def _repr_html_(self) -> str:
         return html_view(self).fragment()
@@ -77,17 +99,26 @@ class Analysis:
             "format": RESULT_FORMAT,
             "id": self.id,
             "text": self.text,
+            **({} if self.offset is None else {"offset": self.offset}),
             "sentences": [list(span) for span in self.sentences],
             "predicates": [predicate.to_dict() for predicate in self.predicates],
+            "entities": [entity.to_dict() for entity in self.entities],
             **({"turns": [{"speaker": name, "span": list(span)} for name, span in self.turns]} if self.turns else {}),
         }
 
 
+def restored_text(analysis: Analysis, found: list[Insertion], marked: bool) -> str:
+    return written_in(analysis.text, analysis.offset or 0, found, marked)
+
+
 def restored_sentences(analysis: Analysis, found: list[Insertion], marked: bool) -> list[str]:
-    by_sentence = defaultdict(list)
+    by_sentence, ends, origin = defaultdict(list), [end for _, end in analysis.sentences], analysis.offset or 0
     for insertion in found:
-        by_sentence[analysis.predicates[insertion.predicate].sentence].append(insertion)
-    return [written_in(analysis.text, span, by_sentence[n], marked) for n, span in enumerate(analysis.sentences)]
+        by_sentence[bisect_right(ends, insertion.offset)].append(insertion)
+    return [
+        written_in(analysis.text[start - origin : end - origin], start, by_sentence[number], marked)
+        for number, (start, end) in enumerate(analysis.sentences)
+    ]
 
 
 def document_of(analysis: Analysis) -> Document:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from iida_cache.api.analysis import Analysis
 from iida_cache.api.results import analyses_of
+from iida_cache.api.stream import Stream
 from iida_cache.arguments import check_score
 from iida_cache.batching import batches
 from iida_cache.cache.policy import CachePolicy
@@ -49,7 +50,8 @@ class Resolver:
         """Resolve one document.
 
         Args:
-            text: A string, or a list of sentences, which keep their boundaries and are joined without a separator.
+            text: A string; or a list of sentences, which keep their boundaries and are joined without a separator;
+                or a dialogue's (speaker, text) pairs, which are joined with line breaks.
             predicates: Spans to analyse as predicates, in place of those that the model finds.
             trace: Keep what the cache held at each sentence of `Analysis.document`, as `Analysis.trace`.
         """
@@ -59,15 +61,19 @@ class Resolver:
         """Resolve many documents: lazily, in batches and in order. Their ids count from 1.
 
         Args:
-            texts: Each is a string or a list of sentences.
+            texts: Each is a string, a list of sentences or a dialogue.
             trace: Keep what the cache held at each sentence, as `Analysis.trace`.
             n_jobs: The number of worker processes, or -1 for one per core.
         """
         if isinstance(texts, str) or not isinstance(texts, Iterable):
             raise UsageError("pipe takes many texts; for one, call the resolver itself")
-        return self._stream(texts, trace, count_jobs(n_jobs))
+        return self._piped(texts, trace, count_jobs(n_jobs))
 
-    def _stream(self, texts: Iterable[Text], trace: bool, jobs: int) -> Iterator[Analysis]:
+    def stream(self) -> Stream:
+        """Start a document that arrives a piece at a time. Its `add` resolves each piece at once."""
+        return Stream(self._model, self._policy, self._min_score)
+
+    def _piped(self, texts: Iterable[Text], trace: bool, jobs: int) -> Iterator[Analysis]:
         failures: list[Exception] = []
         sources = until_failure(_sources(texts), failures)
         count = 0

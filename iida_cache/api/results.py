@@ -7,12 +7,16 @@ import numpy as np
 
 from iida_cache.api.analysis import Analysis
 from iida_cache.arguments import Argument, ArgumentType, Case, Predicate, Referent, Voice
-from iida_cache.document import Parse
+from iida_cache.document import Parse, Predicates
+from iida_cache.frontend.joining import Piece
+from iida_cache.frontend.negation import negated
 from iida_cache.frontend.predicates import dictionary_forms
 from iida_cache.frontend.speech import Dialogue
+from iida_cache.resolvers.entities import Entities
 from iida_cache.resolvers.fillers import EXOPHORS, NONE, Fillers
 
 _CASES, _TYPES, _VOICES = list(Case), list(ArgumentType), list(Voice)
+_AT_ONCE = 10_000  # arguments whose numbers are Python objects at one time
 _HEAD = attrgetter("head")
 _REFERENTS = dict(zip(EXOPHORS, Referent, strict=True))
 
@@ -22,15 +26,35 @@ def analyses_of(fillers: Fillers) -> list[Analysis]:
     parse = fillers.parse
     spans, bounds = list(map(tuple, parse.tokens.sentence_span.tolist())), parse.tokens.document_sentences.tolist()
     predicates, starts = _predicates(parse), parse.sentence_predicates
-    _add_arguments(predicates, fillers)
+    entities = [Entities(fillers, row) for row in range(len(parse.tokens.texts))]
+    _add_arguments(predicates, fillers, entities)
     analyses = []
     for document, (first, stop) in zip(parse.documents(), pairwise(bounds), strict=True):
         own = sorted(predicates[starts[first] : starts[stop]], key=_HEAD)  # parentheticals are stored out of order
-        turns = [*parse.tokens.turns[document.row]]
-        analyses.append(Analysis(str(document.row + 1), document.text, spans[first:stop], own, document, None, turns))
+        row, turns = document.row, [*parse.tokens.turns[document.row]]
+        analyses.append(
+            Analysis(str(row + 1), document.text, spans[first:stop], own, document, None, turns, entities[row])
+        )
         if turns:
             _name_speakers(own, Dialogue(turns), _persons(fillers, document.bunsetsu_rows))
     return analyses
+
+
+def analysis_of_piece(fillers: Fillers, first: int, name: str, text: str, offset: int, entities: Entities) -> Analysis:
+    """Return the Analysis of a piece of a stream, whose sentences are those of the parse from `first` on."""
+    parse, start = fillers.parse, fillers.parse.sentence_predicates[first]
+    predicates = _predicates(parse, start)
+    _add_arguments(predicates, fillers, [entities], start)
+    for predicate in predicates:
+        predicate.sentence -= int(parse.tokens.sentence_index[first])
+    if turns := parse.tokens.turns[0]:
+        _name_speakers(predicates, Dialogue(turns), _persons(fillers, range(len(parse.chunks))))
+    spans, own = (
+        [*map(tuple, parse.tokens.sentence_span[first:].tolist())],
+        [each for each in turns if each.span[0] >= offset],
+    )
+    document = Piece(parse, text, range(first, first + len(spans)))
+    return Analysis(name, text, spans, sorted(predicates, key=_HEAD), document, None, own, entities, offset)
 
 
 def _persons(fillers: Fillers, bunsetsu: range) -> dict[int, Referent]:
@@ -55,37 +79,43 @@ def _name_speakers(predicates: list[Predicate], dialogue: Dialogue, persons: dic
                 argument.speaker = dialogue.named(argument.text)
 
 
-def _predicates(parse: Parse) -> list[Predicate]:
-    tokens, found = parse.tokens, parse.predicates
+def _predicates(parse: Parse, first: int = 0) -> list[Predicate]:
+    tokens, found = parse.tokens, Predicates(*(each[first:] for each in vars(parse.predicates).values()))
     owner, start, end, texts = tokens.document[found.token], tokens.start, tokens.end, tokens.texts
     sentence = tokens.sentence_index[parse.chunks.sentence[found.chunk]]
     offsets = start[found.first], end[found.stop - 1], start[found.token], end[found.token]
-    rows = zip(*np.array([owner, *offsets, sentence, found.voice]).tolist(), strict=True)
+    rows = zip(*np.array([owner, *offsets, sentence, found.voice, negated(parse, found)]).tolist(), strict=True)
     return [
-        Predicate(texts[text][a:b], lemma, (a, b), (c, d), number, _VOICES[voice], [])
-        for (text, a, b, c, d, number, voice), lemma in zip(rows, dictionary_forms(tokens, found), strict=True)
+        Predicate(texts[text][a:b], lemma, (a, b), (c, d), number, _VOICES[voice], [], bool(denied))
+        for (text, a, b, c, d, number, voice, denied), lemma in zip(rows, dictionary_forms(tokens, found), strict=True)
     ]
 
 
-def _add_arguments(predicates: list[Predicate], fillers: Fillers) -> None:
+def _add_arguments(predicates: list[Predicate], fillers: Fillers, entities: list[Entities], first: int = 0) -> None:
+    """`predicates` are those of the parse from `first` on, and `entities` has those of each document."""
     tokens, chunks = fillers.parse.tokens, fillers.parse.chunks
     slots = np.nonzero(fillers.filler != NONE)
     filler = fillers.filler[slots]
-    first, noun = chunks.phrase[np.maximum(filler, 0)], chunks.noun[np.maximum(filler, 0)]
+    rows = np.maximum(filler, 0)
+    noun = chunks.noun[rows]
     offsets = (
-        tokens.start[first],
+        tokens.start[chunks.phrase[rows]],
+        tokens.end[chunks.phrase_last[rows]],
         tokens.start[noun],
         tokens.end[noun],
-        tokens.end[chunks.phrase_last[np.maximum(filler, 0)]],
     )
-    table = np.array([*slots, fillers.types()[slots], filler, tokens.document[noun], *offsets]).tolist()
-    for number, case, kind, code, text, start, head, head_end, end, score in zip(
-        *table, fillers.score[slots].tolist(), strict=True
-    ):
-        predicate = predicates[number]
-        if code < 0:
-            argument = Argument(predicate, _CASES[case], _TYPES[kind], score, referent=_REFERENTS[code])
-        else:
-            phrase = tokens.texts[text][start:end]
-            argument = Argument(predicate, _CASES[case], _TYPES[kind], score, phrase, (start, end), (head, head_end))
-        predicate.arguments.append(argument)
+    table = np.array([slots[0] - first, slots[1], fillers.types()[slots], filler, tokens.document[noun], *offsets])
+    scores = fillers.score[slots]
+    for at in range(0, len(filler), _AT_ONCE):
+        some = zip(*table[:, at : at + _AT_ONCE].tolist(), scores[at : at + _AT_ONCE].tolist(), strict=True)
+        for number, case, kind, code, text, start, end, head, head_end, score in some:
+            predicate = predicates[number]
+            if code < 0:
+                argument = Argument(predicate, _CASES[case], _TYPES[kind], score, referent=_REFERENTS[code])
+            else:
+                span, phrase = (start, end), tokens.texts[text][start:end]
+                own = span if head == start and head_end == end else (head, head_end)
+                argument = Argument(
+                    predicate, _CASES[case], _TYPES[kind], score, phrase, span, own, None, None, entities[text]
+                )
+            predicate.arguments.append(argument)

@@ -21,7 +21,7 @@ class Given(StrEnum):
 
 def evaluate(
     corpora: Annotated[
-        list[str], typer.Argument(metavar="CORPUS", help="kwdlc, wac, knbc, ntc, or a folder of annotated files.")
+        list[str], typer.Argument(metavar="CORPUS", help="kwdlc, wac, knbc, genres, ntc, or a folder of KNP files.")
     ],
     split: Annotated[str, typer.Option(metavar="train|dev|test|all", help="The documents to score.")] = "test",
     model: ModelOption = DEFAULT_MODEL,
@@ -55,9 +55,15 @@ def evaluate(
 def _table(result: dict[str, Any]) -> str:
     rows = [["", "gold", "P", "R", "F1", *(f"{case} F1" for case in Case)]]
     for name, row in result.items():
-        if isinstance(row, dict):
+        if isinstance(row, dict) and "gold" in row:
             rows.append([name, row["gold"], row["precision"], row["recall"], row["f1"], *row["f1_by_case"].values()])
     lines = [f"{name:9}" + "".join(f"{cell:>8}" for cell in cells) for name, *cells in rows]
     heading = f"{result['corpus']} {result['split']}, {result['documents']} documents"
-    footing = f"dependency F1 {result['dependency_f1']}, calibration error of zeros {result['calibration_error']}"
-    return "\n".join([heading, *lines, footing, ""])
+    footing = [
+        f"coreference F1 {result['coreference_f1']}, of pronouns {result['pronoun_f1']}",
+        f"predicates missed {result['predicates_missed']}, false {result['predicates_false']}",
+        f"dependency F1 {result['dependency_f1']}, calibration error of zeros {result['calibration_error']}",
+    ]
+    if genres := result["zero_f1_by_genre"]:
+        footing.append("zero F1 by genre: " + ", ".join(f"{name} {f1}" for name, f1 in genres.items()))
+    return "\n".join([heading, *lines, *footing, ""])

@@ -15,7 +15,7 @@ from iida_cache.resolvers.model import DEFAULT_MODEL, KINDS
 
 def train(
     corpora: Annotated[
-        list[str], typer.Argument(metavar="CORPUS", help="kwdlc, wac, knbc, ntc, or a folder of annotated files.")
+        list[str], typer.Argument(metavar="CORPUS", help="kwdlc, wac, knbc, genres, ntc, or a folder of KNP files.")
     ],
     output: Annotated[Path, typer.Option("-o", "--output", metavar="FOLDER", help="The model folder to write.")],
     model: Annotated[str, typer.Option(metavar="|".join(KINDS), help="The kind of model.")] = DEFAULT_MODEL,

@@ -99,6 +99,15 @@ class AlignedGold:
         self._unknown = (self.type == EMPTY) & (self.model_labelled & (self._noun[before] == self._predicate))[:, None]
         self.zeros = int((types > DEP).sum())  # all gold zeros, even those of predicates that the parse missed
 
+    @cached_property
+    def chains(self) -> Array:
+        """The number of the coreference chain that each bunsetsu's noun is in, or -1."""
+        based = zip(self.golds, self._alignment.first_phrase, strict=False)
+        numbers = np.full(self._size, -1)
+        for number, chain in enumerate([base + each for each in one] for gold, base in based for one in gold.entities):
+            numbers[chain] = number
+        return numbers[self._noun]
+
     def right(self, predicates: Array, candidates: Array) -> Array:
         """Whether each candidate fills each case of its predicate: bool, (pairs, cases)."""
         pair = self._predicate[predicates] * self._size + self._noun[candidates]

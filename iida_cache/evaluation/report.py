@@ -1,5 +1,6 @@
 """Scoring a model on a corpus, as `iida-cache evaluate` does."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -13,8 +14,10 @@ from iida_cache.batching import batches
 from iida_cache.cache.policy import CachePolicy
 from iida_cache.cache.spec import CacheSpec
 from iida_cache.corpora.aligned import AlignedGold, gold_parse, own_parse
+from iida_cache.corpora.genres import genre_of
 from iida_cache.corpora.gold import Gold
 from iida_cache.errors import CorpusError
+from iida_cache.evaluation.coreference import link_counts
 from iida_cache.evaluation.frontend import dependency_counts, predicate_counts
 from iida_cache.evaluation.scores import ROWS, Score, Tally, accepted_answers, phrase_answers, tally
 from iida_cache.resolvers.model import Model
@@ -27,6 +30,8 @@ class Report:
     dependencies: Score
     predicates: Score  # of finding the predicates that have an argument
     zeros: list[tuple[float, bool]]  # the score of each predicted zero, and whether it is correct
+    links: dict[str, Score]  # of `coreference`, and of `pronoun` alone
+    genres: dict[str, Tally]  # for a corpus that has them
 
     def to_dict(self) -> dict[str, Any]:
         def row(name: str) -> dict[str, Any]:
@@ -38,6 +43,8 @@ class Report:
         return {
             "documents": self.documents,
             **{name: row(name) for name in ROWS},
+            **{f"{name}_f1": round(score.f1, 1) for name, score in self.links.items()},
+            "zero_f1_by_genre": {name: round(each.score().f1, 1) for name, each in sorted(self.genres.items())},
             "dependency_f1": round(self.dependencies.f1, 1),
             "predicates_missed": self.predicates.missed,
             "predicates_false": self.predicates.wrong,
@@ -67,6 +74,7 @@ def evaluate(
         )
     policy, oracle = model.policy(cache), isinstance(cache, str) and CacheSpec.parse(cache).zar == "gold"
     counts, arcs, found, zeros = Tally(), np.zeros(3, int), np.zeros(3, int), []
+    links, genres = Counter[tuple[str, str]](), defaultdict[str, Tally](Tally)
     for batch in batches(golds, lambda gold: len(gold.text)):
         if given == "parses":
             parse = gold_parse(batch)
@@ -74,14 +82,18 @@ def evaluate(
             parse = own_parse(batch, model.frontend, gold_predicates=given != "text")
         answers = AlignedGold(parse, batch).antecedents if oracle else None
         analyses = analyses_of(model.fill(parse, policy, min_score=min_score, answers=answers))
-        counts.update(tally(batch, analyses, in_text=in_text))
+        for gold, analysis in zip(batch, analyses, strict=True):
+            counts.update(own := tally([gold], [analysis], in_text=in_text))
+            if gold.model_labelled:
+                genres[genre_of(gold.id)].update(own)
+            links.update(link_counts(gold, analysis))
+            zeros += _judged_zeros(gold, analysis)
         arcs += dependency_counts(batch, parse)
         found += predicate_counts(batch, parse)
-        zeros += [
-            zero for gold, analysis in zip(batch, analyses, strict=True) for zero in _judged_zeros(gold, analysis)
-        ]
         advance(len(batch))
-    return Report(len(golds), counts, Score(*arcs.tolist()), Score(*found.tolist()), zeros)
+    verdicts = ("right", "wrong", "missed")
+    scores = {row: Score(*(links[row, each] for each in verdicts)) for row in ("coreference", "pronoun")}
+    return Report(len(golds), counts, Score(*arcs.tolist()), Score(*found.tolist()), zeros, scores, genres)
 
 
 def calibration_error(judged: Sequence[tuple[float, bool]], bins: int = 10) -> float:

@@ -10,8 +10,8 @@ from iida_cache.extractors.lexicon import Lexicon
 from iida_cache.extractors.mention_counts import MentionCounter, MentionCounts
 from iida_cache.extractors.preference import Preferences
 from iida_cache.frontend import words as w
-from iida_cache.frontend.shapes import ShapeAttributes
-from iida_cache.scoring.features import attribute, combine, stable_hash
+from iida_cache.frontend.shapes import ShapeAttributes, hash_runs
+from iida_cache.scoring.features import attribute, combine, mix, stable_hash
 
 MAX_CONNECTIVES = 3  # the CONN feature uses only the nearest connectives
 # The particles that `marker` distinguishes. Their indices are also the bit positions in `filled`.
@@ -283,13 +283,19 @@ class BunsetsuAttributes(ShapeAttributes):
 
     @attribute
     def entity(self) -> Array:
-        """A hash that approximates coreference: mentions with the same head noun share it, as do 山田 and 山田さん."""
+        """A hash that approximates coreference: mentions that are spelled alike share it, as do 山田 and 山田さん."""
         titled = self.lexicon.nouns.among(self.noun_class, "title")
         suffix = self.head_bf * ((self.stem < self.noun) & ~titled)
+        key = combine(self.words.lemma[self.stem], suffix, self.is_noun)
+        if self.lexicon.whole_phrases:
+            key += hash_runs(self.content_words, self.chunks.phrase, np.maximum(self.stem, self.chunks.phrase))
         # In a dialogue, each speaker has a 私 and an あなた of their own.
-        return combine(self.words.lemma[self.stem], suffix, self.is_noun) + self.speaker * (
-            self.first_person | self.second_person
-        )
+        return key + self.speaker * (self.first_person | self.second_person)
+
+    @attribute
+    def content_words(self) -> Array:
+        """For each token, a hash if it is a content word, else 0."""
+        return mix(self.words.lemma.copy()) * self.tokens.has(w.CONTENT)
 
     @attribute
     def counter(self) -> MentionCounter:

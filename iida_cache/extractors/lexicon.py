@@ -48,3 +48,4 @@ class Lexicon:
         self.nouns = WordClasses(tables["nouns"])
         self.counters = WordClasses(tables["counters"])
         self.modality = WordClasses(tables["modality"])
+        self.whole_phrases = tables.get("entities", {}).get("compare") == "phrase"

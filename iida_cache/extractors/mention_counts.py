@@ -5,14 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from iida_cache.arrays import Array, changes, latest
-from iida_cache.extractors.lexicon import Keys
+
+_ENTITIES = 50_000  # that are counted; one that has not come up while so many others did starts again
 
 
 class MentionCounts(NamedTuple):
     """The mention counts carried over from the earlier blocks of a document."""
 
-    entities: Array  # the sorted hashes of all entities so far
-    totals: Array  # (kinds, entities)
+    totals: dict[int, list[int]]  # by entity, the one that was mentioned longest ago first
     kept: Array  # (kinds, bunsetsu): the running counts at each bunsetsu that the next block keeps as context
 
 
@@ -37,17 +37,18 @@ class MentionCounter:
         self.so_far = np.empty(marks.shape, np.int32)
         self.so_far[:, order] = sums[:, 1:] - sums.take(start, 1)
         if earlier:
-            before = np.pad(earlier.totals, ((0, 0), (0, 1)))[:, Keys(earlier.entities).find(entity)]
-            self.so_far += before * (document == 0)
+            own, none = slice(repeated, document.searchsorted(0, "right")), [0] * len(marks)
+            before = [earlier.totals.get(each, none) for each in entity[own].tolist()]
+            self.so_far[:, own] += np.array(before, np.int32).reshape(-1, len(marks)).T
             self.so_far[:, :repeated] = earlier.kept
 
     def carried(self, document: int, kept: Array) -> MentionCounts:
         """Return the counts for the next block. `document` is the document's first row, and `kept` its context rows."""
-        rows = np.flatnonzero(self._document == document)
-        entities, counts = self._entity[rows], self.so_far[:, rows]
-        if self._earlier and document == 0:
-            entities, counts = np.hstack([entities, self._earlier.entities]), np.hstack([counts, self._earlier.totals])
-        distinct, column = np.unique(entities, return_inverse=True)
-        totals = np.zeros((len(distinct), len(counts)), np.int32)
-        np.maximum.at(totals, column, counts.T)  # counts only grow, so the greatest is the latest
-        return MentionCounts(distinct, totals.T, self.so_far[:, kept])
+        earlier = self._earlier if document == 0 else None
+        totals, rows = earlier.totals if earlier else {}, slice(earlier.kept.shape[1] if earlier else document, None)
+        for entity, counts in zip(self._entity[rows].tolist(), self.so_far[:, rows].T.tolist(), strict=True):
+            totals.pop(entity, None)
+            totals[entity] = counts
+        if len(totals) > _ENTITIES + _ENTITIES // 10:
+            totals = dict([*totals.items()][-_ENTITIES:])
+        return MentionCounts(totals, self.so_far[:, kept])

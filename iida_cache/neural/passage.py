@@ -13,6 +13,7 @@ import numpy as np
 from iida_cache.arrays import Array, changes, prefix_sums
 from iida_cache.extractors.bunsetsu import BunsetsuAttributes
 from iida_cache.extractors.predicates import PredicateAttributes
+from iida_cache.frontend.joining import Excerpts
 from iida_cache.frontend.text.masks import SILENT
 from iida_cache.neural.vocabulary import Vocabulary, readable
 from iida_cache.resolvers.joint import FIXED
@@ -91,21 +92,25 @@ class PassageBuilder:
         first, stop = tokens.document_sentences[document : document + 2]
         rows = slice(parse.sentence_chunks[first], parse.sentence_chunks[stop])
         verbs = slice(parse.sentence_predicates[first], parse.sentence_predicates[stop])
+        visible: str | Excerpts = tokens.visible(document)
+        text, start, end, spans = readable(str(visible)), tokens.start, tokens.end, tokens.sentence_span[first:stop]
+        if isinstance(visible, Excerpts):  # of a stream
+            start, end, spans = map(visible.compact, (start, end, spans))
         # Force a split before each predicate: がある is often one subword, and would put a second particle in a query.
-        text, edges = readable(tokens.visible(document)), sorted(tokens.start[predicates.first[verbs]].tolist())
-        ids, ends, sentences = split_sentences(self.vocabulary, text, tokens.sentence_span[first:stop], edges)
+        edges = sorted(start[predicates.first[verbs]].tolist())
+        ids, ends, sentences = split_sentences(self.vocabulary, text, spans, edges)
         # A word may end in a silent character, such as a combining mark, which is in no subword.
         spoken = np.maximum.accumulate(np.arange(len(text)) * np.array([each != SILENT for each in text], bool))
 
         def subwords(opening: Array, *closing: Array) -> Array:
-            last = (np.maximum(spoken[tokens.end[each] - 1], tokens.start[each]) for each in closing)
-            characters = [tokens.start[opening], *last]
+            last = (np.maximum(spoken[end[each] - 1], start[each]) for each in closing)
+            characters = [start[opening], *last]
             return ends.searchsorted(np.stack(characters, 1), "right").astype(np.int32)
 
         # A subword takes the attributes of the word that holds its last character.
         words = np.arange(*tokens.document.searchsorted([document, document + 1]))
-        words = words[tokens.start[words].argsort()]
-        holder = words[np.maximum(tokens.start[words].searchsorted(ends) - 1, 0)] if len(words) else ends * 0
+        words = words[start[words].argsort()]
+        holder = words[np.maximum(start[words].searchsorted(ends) - 1, 0)] if len(words) else ends * 0
         return Passage(
             ids,
             sentences,

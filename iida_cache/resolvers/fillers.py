@@ -28,17 +28,31 @@ class Fillers:
     filler: Array  # (predicates, cases)
     score: Array
     person: Array  # (bunsetsu,): AUTHOR for a word such as 私 outside quotations, READER for あなた, and otherwise 0
+    kind: Array  # (bunsetsu,): a name, a pronoun and so on, as `extractors.mentions` numbers them
+    link: Array  # (bunsetsu,): the offset of the head of the earlier mention that it corefers with, or -1
+    link_score: Array
 
     @classmethod
     def empty(cls, parse: Parse) -> "Fillers":
         shape = len(parse.predicates), len(Case)
-        return cls(parse, np.full(shape, NONE), np.zeros(shape), np.zeros(len(parse.chunks), np.int8))
+        person, kind = np.zeros((2, count := len(parse.chunks)), np.int8)
+        return cls(parse, np.full(shape, NONE), np.zeros(shape), person, kind, np.full(count, -1), np.zeros(count))
+
+    def put(self, part: "Fillers", first: int, predicates: slice, rows: Array) -> None:
+        """Copy in a block's results from its sentence `first` on. `rows` has the row here of each of its bunsetsu."""
+        new = slice(part.parse.sentence_predicates[first], None)
+        filler = part.filler[new]
+        self.filler[predicates] = np.where(filler < 0, filler, rows[np.maximum(filler, 0)])
+        self.score[predicates] = part.score[new]
+        new = slice(part.parse.sentence_chunks[first], None)
+        for name in ("person", "kind", "link", "link_score"):
+            getattr(self, name)[rows[new]] = getattr(part, name)[new]
 
     def types(self, rows: Array | slice = slice(None)) -> Array:
         """The index of each slot's ArgumentType: (predicates, cases). It is meaningless for an empty slot."""
         parse, filler = self.parse, self.filler[rows]
         chunk, found, sentence = parse.predicates.chunk[rows, None], np.maximum(filler, 0), parse.chunks.sentence
-        linked = (parse.head[found] == chunk) | (parse.head[chunk] == found)
+        linked = (parse.head[found] == chunk) | (parse.head[chunk] == found) | (parse.governor[found] == chunk)
         return np.where(filler < 0, EXOPHORA, ~linked * (INTRA + (sentence[found] != sentence[chunk])))
 
     def antecedents(self, sentence: int) -> list[int]:

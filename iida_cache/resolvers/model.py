@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Protocol
 import numpy as np
 
 from iida_cache.arrays import Array, members
-from iida_cache.cache.policy import BoundedCache, Cache, CachePolicy
+from iida_cache.cache.policy import BoundedCache, CachePolicy
 from iida_cache.cache.salience import SalienceRanker
 from iida_cache.cache.spec import CacheSpec
 from iida_cache.cache.walk import Answers, Candidates, Walk
@@ -17,13 +17,16 @@ from iida_cache.document import Parse
 from iida_cache.errors import UsageError
 from iida_cache.extractors.bunsetsu import BunsetsuAttributes, Knowledge
 from iida_cache.extractors.lexicon import Lexicon
+from iida_cache.extractors.mentions import mention_kinds
 from iida_cache.extractors.predicates import PredicateAttributes
 from iida_cache.extractors.preference import Preferences
 from iida_cache.frontend.mecab import DICTIONARY
 from iida_cache.frontend.pipeline import Frontend
 from iida_cache.frontend.source import Source
 from iida_cache.model_folder import Part, UnfitModel, read_folder, reading, shipped, write_folder
+from iida_cache.resolvers.agents import add_agents
 from iida_cache.resolvers.calibration import Calibration, answer_kinds
+from iida_cache.resolvers.coreference import Linker, contest
 from iida_cache.resolvers.discourse import Discourse
 from iida_cache.resolvers.fillers import NONE, Choices, Fillers
 from iida_cache.resolvers.iida2009 import Iida2009
@@ -61,6 +64,7 @@ class Model:
     convention: str  # how its training corpus labels cases; see corpora.gold.Convention
     calibration: Calibration = field(default_factory=Calibration)
     training: dict[str, Any] = field(default_factory=dict)  # a record of the training command and data
+    linker: Linker = field(default_factory=Linker)
 
     def policy(self, cache: str | CachePolicy | None = None) -> CachePolicy:
         if isinstance(cache, str) or cache is None:
@@ -87,25 +91,31 @@ class Model:
         blocks, discourse = parse.blocks(), Discourse()
         if len(blocks) == 1 or answers or self.slots.reads_ahead or not isinstance(policy, BoundedCache):
             return self._fill_block(parse, discourse, policy, min_score, answers, trace)[0]
-        whole = Fillers.empty(parse)
+        whole, context = Fillers.empty(parse), discourse.sentences
         for block in blocks:
             if not parse.tokens.sentence_index[block.start]:
-                discourse = Discourse()
-            sentences, cached = np.concatenate([discourse.sentences, block]), list[list[int]]()
-            part, bunsetsu, cache, guesses = self._fill_block(
-                parse.take(sentences), discourse, policy, min_score, None, cached
-            )
+                discourse, context = Discourse(), context[:0]
+            sentences, cached = np.concatenate([context, block]), list[list[int]]()
+            part, discourse = self.advance(parse.take(sentences), discourse, policy, min_score, cached)
             rows = members(parse.chunks.sentence, sentences)  # maps the block's bunsetsu rows to the whole parse
             own = slice(parse.sentence_predicates[block.start], parse.sentence_predicates[block.stop])
-            new = slice(part.parse.sentence_predicates[len(discourse.sentences)], None)
-            filler = part.filler[new]
-            whole.filler[own] = np.where(filler < 0, filler, rows[np.maximum(filler, 0)])
-            whole.score[own], whole.person[rows] = part.score[new], part.person
+            whole.put(part, len(context), own, rows)
             if trace is not None:
                 trace += [rows[each].tolist() for each in cached]
-            discourse = Discourse.after(sentences, bunsetsu, cache, guesses)
-            del bunsetsu  # otherwise the attributes of two blocks would be in memory at once
+            context = sentences[discourse.sentences]
         return whole
+
+    def advance(
+        self,
+        parse: Parse,
+        discourse: Discourse,
+        policy: CachePolicy,
+        min_score: float | None,
+        trace: list[list[int]] | None = None,
+    ) -> tuple[Fillers, Discourse]:
+        """Resolve a block that opens with the discourse's sentences. Also return the discourse for the next block."""
+        fillers, after, bunsetsu = self._fill_block(parse, discourse, policy, min_score, None, trace)
+        return fillers, after.kept(bunsetsu)
 
     def _fill_block(
         self,
@@ -115,16 +125,13 @@ class Model:
         min_score: float | None,
         answers: Answers | None,
         trace: list[list[int]] | None,
-    ) -> tuple[Fillers, BunsetsuAttributes, Cache | None, Array]:
-        """Resolve the sentences after the discourse's context. Also return the inputs of `Discourse.after`."""
-        pred = PredicateAttributes(BunsetsuAttributes(parse, self.knowledge, discourse.mentions))
-        fillers, guesses = Fillers.empty(parse), discourse.guesses
-        if pred.speaker.any():
-            fillers.person[:] = persons(pred.bunsetsu)
-        walk = Walk(policy, pred, answers or fillers.antecedents, discourse.cache, len(discourse.sentences))
+    ) -> tuple[Fillers, Discourse, BunsetsuAttributes]:
+        bunsetsu = BunsetsuAttributes(parse, self.knowledge, discourse.mentions)
+        pred, first = PredicateAttributes(bunsetsu), len(discourse.sentences)
+        fillers, guesses, cached = Fillers.empty(parse), discourse.guesses, list[list[int]]()
+        walk = Walk(policy, pred, answers or fillers.antecedents, discourse.cache, first)
         for group in walk:
-            if trace is not None:
-                trace += group.cached
+            cached += group.cached
             if len(rows := group.predicates):
                 fillers.filler[rows], scores, guesses = self.slots.fill(group, guesses)
                 types = fillers.types(rows)
@@ -132,7 +139,14 @@ class Model:
                 fillers.score[rows] = scores = self.calibration(scores, kinds, pred, rows)
                 least = np.take(self.calibration.min_score, types) if min_score is None else min_score
                 fillers.filler[rows] = np.where(scores >= least, fillers.filler[rows], NONE)
-        return fillers, pred.bunsetsu, walk.cache, guesses
+        if trace is not None:
+            trace += cached
+        if self.convention == "written":  # in NTC, the agent of a passive is NOM
+            add_agents(fillers, pred, parse.sentence_predicates[first], min_score or 0)
+        found = contest(bunsetsu, cached, discourse.remembered)
+        fillers.link, fillers.link_score = self.linker(found, len(parse.chunks))
+        fillers.person, fillers.kind = bunsetsu.once(persons), bunsetsu.once(mention_kinds)
+        return fillers, replace(discourse, cache=walk.cache, guesses=guesses, remembered=found.remembered), bunsetsu
 
     def save(self, folder: Path) -> None:
         write_folder(folder, *self.contents())
@@ -146,6 +160,8 @@ class Model:
             "caches": Part.of({name: ranker.scorer.to_part() for name, ranker in self.rankers.items()}),
             "resolver": self.slots.to_part(),
         }
+        if self.linker.scorer:
+            parts["coreference"] = self.linker.scorer.to_part()
         return {**about, "dictionary": DICTIONARY, "calibration": asdict(self.calibration)}, parts
 
     @classmethod
@@ -195,6 +211,7 @@ class Model:
             about["convention"],
             Calibration(**about["calibration"]),
             about["training"],
+            Linker(Scorer.from_part(parts["coreference"], 1) if "coreference" in parts else None),
         )
 
 

@@ -4,15 +4,16 @@ After 花子は駅前で傘を買った。, the sentence 電車の中に忘れ�
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from iida_cache.arguments import Argument, Case, Predicate, Referent, Voice, check_score
-from iida_cache.document import Document, Markup, Span
+from iida_cache.document import Document, Markup
 from iida_cache.errors import UsageError
 from iida_cache.frontend.speech import Dialogue
 from iida_cache.frontend.text.markup import OPENING, plain
+from iida_cache.resolvers.entities import Linked
 from iida_cache.restore.clauses import Clauses, is_adnominal, is_noun, is_subject, is_topic, particles
 from iida_cache.restore.mentions import noun_of
 from iida_cache.restore.trees import Node, Places, Word
@@ -39,6 +40,7 @@ class Choice:
         reader: str | None = "あなた",
         cases: Iterable[Case | str] = Case,
         min_score: float = RESTORING_SCORE,
+        pronouns: bool = False,
     ) -> None:
         self.words = {Referent.AUTHOR: author, Referent.READER: reader, Referent.GENERAL: None}
         for referent, word in self.words.items():
@@ -51,19 +53,26 @@ class Choice:
         except (AttributeError, TypeError, ValueError):
             raise UsageError(f"cases must be some of {', '.join(Case)}, not {cases!r}") from None
         check_score(min_score)
-        self.min_score = min_score
+        self.min_score, self.pronouns = min_score, pronouns
 
 
 class Insertion(NamedTuple):
-    """Words that restored text writes in before the character at `offset`."""
+    """Words that restored text writes in at `offset`: an omitted argument, or a name in place of a pronoun."""
 
     offset: int
-    text: str  # with its particle, and escaped for the text's markup
-    predicate: int  # its place in `Analysis.predicates`
-    case: Case
+    text: str  # an argument's has its particle; it is escaped for the text's markup
+    predicate: int | None  # an argument's predicate, as its place in `Analysis.predicates`
+    case: Case | None
+    replaces: str = ""  # the pronoun, which starts at `offset`
 
     def to_dict(self) -> dict[str, Any]:
-        return {**self._asdict(), "case": str(self.case)}
+        found = {
+            "offset": self.offset,
+            "text": self.text,
+            "predicate": self.predicate,
+            "case": self.case and str(self.case),
+        }
+        return {**found, "replaces": self.replaces} if self.replaces else found
 
 
 class _Draft(NamedTuple):
@@ -72,20 +81,24 @@ class _Draft(NamedTuple):
     argument: Argument
 
 
-def written_in(text: str, span: Span, found: Iterable[Insertion], marked: bool) -> str:
-    """Return a stretch of the text with these insertions."""
-    pieces, (done, end) = list[str](), span
+def written_in(text: str, origin: int, found: Iterable[Insertion], marked: bool) -> str:
+    """Return a stretch of text, which starts at the offset `origin`, with these insertions."""
+    pieces, done = list[str](), 0
     for insertion in found:
-        pieces += text[done : insertion.offset], f"[{insertion.text}]" if marked else insertion.text
-        done = max(insertion.offset, done)
-    return "".join([*pieces, text[done:end]])
+        at = max(insertion.offset - origin, done)
+        pieces += text[done:at], f"[{insertion.text}]" if marked else insertion.text
+        done = at + len(insertion.replaces)
+    return "".join([*pieces, text[done:]])
 
 
-def insertions(document: Document, predicates: Sequence[Predicate], choice: Choice) -> list[Insertion]:
+def insertions(
+    document: Document, predicates: Sequence[Predicate], mentions: Mapping[int, Linked], choice: Choice
+) -> list[Insertion]:
     """Return the insertions in text order. Parentheticals are notes rather than clauses, and are left alone."""
-    tokens, places, found = document.parse.tokens, Places(document), []
+    tokens, found = document.parse.tokens, []
+    places = Places(Document(document.parse, document.row))  # for a piece of a stream, with the sentences before it
     text, escape = tokens.markups[document.row] or Markup(document.text)
-    wording = Wording(text, places, Dialogue(tokens.turns[document.row]), choice.words)
+    wording = Wording(text, places, Dialogue(tokens.turns[document.row]), choice.words, mentions)
     numbers = {id(predicate): number for number, predicate in enumerate(predicates)}
     for sentence, group in groupby(predicates, lambda each: places.sentence(each.head)):
         own = [*group]
@@ -97,6 +110,10 @@ def insertions(document: Document, predicates: Sequence[Predicate], choice: Choi
             while offset and text[offset - 1] == OPENING:
                 offset -= 1
             found.append(Insertion(offset, escape(words), numbers[id(argument.predicate)], argument.case))
+    if choice.pronouns and (rows := document.sentence_rows):
+        names = wording.for_pronouns(int(tokens.sentence_span[rows.start, 0]))
+        found += [Insertion(each.span[0], escape(name), None, None, each.text) for each, name in names]
+        found.sort(key=lambda insertion: insertion.offset)
     return found
 
 
@@ -199,7 +216,14 @@ class _Sentence:
             return all(particles(each) != [PARTICLES[argument.case]] for each in nouns)
         objects = {self._places.node(each.head) for each in predicate.arguments if each.head}
         rival = any(is_subject(each) or (particles(each) == ["は"] and each not in objects) for each in nouns)
-        return not rival and not _is_command(node)
+        return not rival and not any(map(_may_be_subject, node.dependents)) and not _is_command(node)
+
+
+def _may_be_subject(node: Node) -> bool:
+    """MeCab takes some nouns in hiragana for verbs, so いもうとは is no noun phrase, although it is the subject."""
+    in_kana = all("ぁ" <= word.surface[0] <= "ん" or word.is_symbol for word in node.words)
+    marked = particles(node)[-1:] in (["は"], ["が"])
+    return in_kana and marked and not node.dependents and node.words[node.content].is_a("動詞", "形容詞", "フィラー")
 
 
 def _is_command(node: Node) -> bool:

@@ -27,6 +27,11 @@ def noun_of(text: str, node: Node) -> str:
     return plain(text[first.start : node.words[node.content].end])
 
 
+def stands_alone(noun: str) -> bool:
+    """Whether a noun phrase means something without its modifiers, and is short enough to repeat."""
+    return len(noun) <= LONGEST and not _BARE.fullmatch(noun) and not _MARKUP.search(noun) and noun not in _QUESTIONS
+
+
 def mention(text: str, argument: Argument, node: Node) -> str | None:
     """Return the noun phrase with any modifiers that it needs, or None if it cannot be repeated.
 
@@ -61,7 +66,7 @@ def _spelt(text: str, words: list[Word]) -> str:
     """Join words as typed, without markup and parentheticals between them: 花子</b>さん would break a page."""
     pieces = [text[words[0].start : words[0].end]]
     for before, word in pairwise(words):
-        pieces.append(text[word.start if _MARKUP.search(text, before.end, word.start) else before.end : word.end])
+        pieces.append(text[word.start if _MARKUP.search(text[before.end : word.start]) else before.end : word.end])
     return one_line(plain("".join(pieces)))
 
 

@@ -1,13 +1,19 @@
 """Chooses the word for an omitted argument as its speaker would say it: a noun from the text, or 私 or あなた."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 
-from iida_cache.arguments import Argument, Referent
+from iida_cache.arguments import Argument, Mention, Referent
 from iida_cache.frontend.speech import Dialogue
 from iida_cache.frontend.text.markup import plain
-from iida_cache.restore.mentions import mention
+from iida_cache.resolvers.entities import Linked
+from iida_cache.restore.mentions import mention, stands_alone
 from iida_cache.restore.trees import Places, Word
+from iida_cache.terminal import one_line
 
+NAMING_SCORE = 0.7  # the least probability of the links from a pronoun to a name; chosen on dev
+
+_THIRD_PERSON = re.compile("彼女?|かれ|[こそあ](?:れ|いつ)|[こそ]こ|あそこ|同[一-鿿]{1,2}")
 _PRONOUNS: dict[Referent | None, tuple[str, ...]] = {
     Referent.AUTHOR: (*"私 わたし わたくし あたし 僕 ぼく 俺 おれ わし 自分 我々 私たち 弊社 当社 当店".split(),),
     Referent.READER: (*"あなた 貴方 君 きみ お前 おまえ あんた 皆様 皆さま 皆さん みなさん お客様 お客さま".split(),),
@@ -15,9 +21,30 @@ _PRONOUNS: dict[Referent | None, tuple[str, ...]] = {
 
 
 class Wording:
-    def __init__(self, text: str, places: Places, dialogue: Dialogue, words: Mapping[Referent, str | None]) -> None:
+    def __init__(
+        self,
+        text: str,
+        places: Places,
+        dialogue: Dialogue,
+        words: Mapping[Referent, str | None],
+        mentions: Mapping[int, Linked],
+    ) -> None:
         """`text` is the document's visible copy, and `words` has the user's word for each exophor."""
-        self._text, self._places, self._dialogue, self._words = text, places, dialogue, words
+        self._text, self._places, self._dialogue, self._words, self._mentions = text, places, dialogue, words, mentions
+
+    def for_pronouns(self, start: int) -> Iterator[tuple[Mention, str]]:
+        """Yield each pronoun from this offset on whose name is sure, with that name. Quotations are left as said."""
+        for linked in self._mentions.values():
+            pronoun = linked.mention
+            if pronoun.span[0] >= start and (name := self._name(linked)) and not self._places.is_quoted(pronoun.head):
+                yield pronoun, name
+
+    def _name(self, linked: Linked | None) -> str | None:
+        """The noun phrase that a word such as 彼 or 同社 stands for, if the links to it are sure."""
+        if not (linked and linked.stands_for and linked.probability >= NAMING_SCORE):
+            return None
+        named = _THIRD_PERSON.fullmatch(linked.mention.text) and linked.stands_for != linked.mention.text
+        return one_line(linked.stands_for) if named and stands_alone(linked.stands_for) else None
 
     def entity(self, argument: Argument) -> str | None:
         """A key that the arguments of one sentence share if they are the same thing."""
@@ -27,7 +54,10 @@ class Wording:
     def names(self, argument: Argument) -> tuple[str, ...]:
         """The nouns with which its sentence may already have it."""
         person = self._person(argument)
-        return (*filter(None, [person and self._words[person], self._noun(argument), *_PRONOUNS.get(person, ())]),)
+        name = argument.head and self._name(self._mentions.get(argument.head[0]))
+        return (
+            *filter(None, [person and self._words[person], self._noun(argument), name, *_PRONOUNS.get(person, ())]),
+        )
 
     def words(self, argument: Argument, quotation: Word | None) -> str | None:
         """Return what to write, without a particle, or None. `quotation` opens the one that the predicate is in."""
@@ -41,6 +71,8 @@ class Wording:
             argument, quotation
         ):
             return None
+        if name := self._name(self._mentions.get(argument.head[0])):
+            return name
         return mention(self._text, argument, self._places.node(argument.head))
 
     def _noun(self, argument: Argument) -> str | None:

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 from joblib import Parallel, delayed
 
 from iida_cache.arguments import Case
-from iida_cache.arrays import Array, prefix_sums, ranges
+from iida_cache.arrays import Array, prefix_sums, ranges, sigmoid
 from iida_cache.cache.policy import CachePolicy
 from iida_cache.corpora.aligned import DescribedGold
-from iida_cache.resolvers.joint import FIXED, Joint, first_pass
+from iida_cache.resolvers.calibration import logit
+from iida_cache.resolvers.doubts import Doubts
+from iida_cache.resolvers.joint import FIXED, Joint, choose, first_pass
 from iida_cache.resolvers.ranking import Options, SlotRanker
 from iida_cache.resolvers.review import NO_GUESSES, Review
 from iida_cache.scoring.learner import Instances, Learner, softmax_gradient, steps
@@ -18,6 +21,12 @@ from iida_cache.scoring.scorer import Scorer
 from iida_cache.training.candidates import labelled_candidates
 from iida_cache.training.features import FeatureFiles
 from iida_cache.training.ranking import RankingTask
+
+
+class _FirstPass(NamedTuple):
+    review: Review
+    scores: Array  # of its options
+    right: Array
 
 
 def train_joint(
@@ -45,8 +54,9 @@ def train_joint(
         delayed(task.fit)(recipes, seed, weights * (part % count != left_out))
         for left_out in range(-1, count if review and count > 1 else 0)
     )
-    held_out = [*zip(others, parts, strict=False)]
-    return Joint(ranker, _train_reviewer(held_out, files, seed))
+    reviews = [each for other, fold in zip(others, parts, strict=False) for each in _first_passes(other, fold)]
+    reviewer = _train_reviewer(reviews, files, seed)
+    return Joint(ranker, reviewer, _train_doubter(reviews, reviewer, files, seed) if reviews else None)
 
 
 def _annotated(aligned: DescribedGold, policy: CachePolicy) -> Iterator[tuple[Options, Array]]:
@@ -67,29 +77,42 @@ def _deleted(aligned: DescribedGold, policy: CachePolicy) -> Iterator[tuple[Opti
             yield options, aligned.accepts(options.predicate, options.filler) & (aligned.type[options.predicate] >= 0)
 
 
-def _train_reviewer(
-    held_out: Sequence[tuple[SlotRanker, list[tuple[Options, Array]]]], files: FeatureFiles, seed: int
-) -> Scorer:
-    """Train the second pass. Each labelled fold comes with a ranker that was not trained on it."""
+def _first_passes(ranker: SlotRanker, fold: list[tuple[Options, Array]]) -> Iterator[_FirstPass]:
+    """Run a ranker on a labelled fold that it was not trained on, so that it makes its usual mistakes."""
+    guesses = NO_GUESSES
+    for options, labels in fold:
+        shortlist, scores = first_pass(ranker, options)
+        review = Review(shortlist, guesses)
+        guesses = review.guesses
+        yield _FirstPass(review, scores, labels[shortlist.rows])
+
+
+def _train_reviewer(passes: Sequence[_FirstPass], files: FeatureFiles, seed: int) -> Scorer:
     features = files.features("joint", "review")
     learner = Learner(features, len(Case), files.recipe("joint", "review"), np.random.default_rng(seed))
-    hashed, columns = [], []
-    for ranker, fold in held_out:
-        guesses = NO_GUESSES
-        for options, labels in fold:
-            shortlist, scores = first_pass(ranker, options)
-            review = Review(shortlist, guesses)
-            hashed.append(Instances.of(features, review.roles()))
-            columns.append((shortlist.sizes, scores, labels[shortlist.rows]))
-            guesses = review.guesses
-    if hashed:
-        instances, (sizes, first_scores, right) = (
-            Instances.join(hashed),
-            map(np.concatenate, zip(*columns, strict=True)),
-        )
+    if passes:
+        instances = Instances.join([Instances.of(features, each.review.roles()) for each in passes])
+        columns = [(each.review.shortlist.sizes, each.scores, each.right) for each in passes]
+        sizes, first_scores, right = map(np.concatenate, zip(*columns, strict=True))
         starts = prefix_sums(sizes)
         for batch in steps(np.flatnonzero(np.logical_or.reduceat(right.any(1), starts[:-1])), learner):
             rows = ranges(starts[batch], sizes[batch])
             scores = first_scores[rows] + learner.forward(instances[rows], sizes[batch])
             learner.backward(softmax_gradient(scores, right[rows], sizes[batch]))
     return learner.scorer().scaled(files.number("joint", "review", "weight"))
+
+
+def _train_doubter(passes: Sequence[_FirstPass], reviewer: Scorer, files: FeatureFiles, seed: int) -> Scorer:
+    """Logistic regression on whether an answer is right, which starts from the answer's own log odds."""
+    features = files.features("joint", "doubts")
+    learner = Learner(features, 1, files.recipe("joint", "doubts"), np.random.default_rng(seed))
+    hashed, columns = [], []
+    for review, scores, labels in passes:
+        chosen, pooled = choose(review.shortlist, scores + reviewer(review.roles()))
+        doubts = Doubts(review, chosen, pooled)
+        hashed.append(Instances.of(features, doubts.roles()))
+        columns.append((logit(doubts.probability), labels[chosen[doubts.slots], doubts.case]))
+    instances, (odds, right) = Instances.join(hashed), map(np.concatenate, zip(*columns, strict=True))
+    for batch in steps(np.arange(len(odds)), learner):
+        learner.backward(sigmoid(odds[batch, None] + learner.forward(instances[batch])) - right[batch, None])
+    return learner.scorer()

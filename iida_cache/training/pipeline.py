@@ -12,6 +12,7 @@ from iida_cache.errors import CorpusError, UsageError
 from iida_cache.frontend.pipeline import checked_parser
 from iida_cache.resolvers.model import KINDS, Model, SlotModel
 from iida_cache.training.calibration import calibrate
+from iida_cache.training.coreference import train_linker
 from iida_cache.training.features import FeatureFiles
 from iida_cache.training.iida2009 import train_iida2009, tune_thresholds
 from iida_cache.training.joint import train_joint
@@ -58,8 +59,13 @@ class Trainer:
             slots = cascade = train_iida2009(material.folds, policy, self.files, self.seed)
             cascade.thresholds = tune_thresholds(cascade, held_out, policy)
 
-        self.report("Calibrating scores on dev")
+        self.report("Training coreference")
         model = material.model(self.kind, slots, self._cache)
+        model.linker = train_linker(
+            material.folds, CacheSpec.parse(DEFAULT_CACHE["joint"]).build(material.rankers), self.files, self.seed
+        )
+
+        self.report("Calibrating scores on dev")
         model.calibration = calibrate(held_out, model.fill(held_out.parse, policy), threshold=self.kind == "joint")
         return model
 

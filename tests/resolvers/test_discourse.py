@@ -40,14 +40,14 @@ def test_results_do_not_depend_on_the_size_of_blocks(kind, cache, size, monkeypa
 
 
 def test_a_discourse_does_not_grow_with_the_text(resolve, monkeypatch):
-    sizes, after = [], Discourse.after
+    sizes, kept = [], Discourse.kept
 
     def recorded(*arguments):
-        sizes.append(len((discourse := after(*arguments)).sentences))
+        sizes.append(len((discourse := kept(*arguments)).sentences))
         return discourse
 
     monkeypatch.setattr(document, "BLOCK", 200)
-    monkeypatch.setattr(Discourse, "after", recorded)
+    monkeypatch.setattr(Discourse, "kept", recorded)
     resolve(story(0, 2000))
     assert len(sizes) > 20
     assert max(sizes) < 60

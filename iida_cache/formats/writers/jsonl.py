@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from iida_cache.api.analysis import Analysis, restored_sentences
+from iida_cache.api.analysis import Analysis, restored_sentences, restored_text
 from iida_cache.formats.records import Record, with_fields
 from iida_cache.formats.writers.base import Writer
-from iida_cache.restore.insertions import written_in
 
-_PREDICATES_AT_ONCE = 1000  # as dicts they take ten times the memory of their JSON
+_AT_ONCE = 1000  # predicates or entities; as dicts they take ten times the memory of their JSON
 _UNSAFE = re.compile("[\x7f\x85\x9b\u2028\u2029]")  # valid in JSON, but they act as line breaks or terminal controls
 _dumps = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
@@ -21,20 +20,21 @@ class JsonlWriter(Writer):
         return "".join(self.pieces(analysis, record, number))
 
     def pieces(self, analysis: Analysis, record: Record, number: int) -> Iterator[str]:
-        result = with_fields(replace(analysis, predicates=[]).to_dict() | self._restored(analysis), record.fields)
-        before, _, after = _encode(result).partition(', "predicates": [')
-        yield before + ', "predicates": ['
-        for start in range(0, len(analysis.predicates), _PREDICATES_AT_ONCE):
-            some = [predicate.to_dict() for predicate in analysis.predicates[start : start + _PREDICATES_AT_ONCE]]
-            yield ", " * bool(start) + _encode(some)[1:-1]
-        yield after + "\n"
+        outline = replace(analysis, predicates=[], _entities=None).to_dict() | self._restored(analysis)
+        rest = _encode(with_fields(outline, record.fields))
+        for key, items in (("predicates", analysis.predicates), ("entities", analysis.entities)):
+            before, opening, rest = rest.partition(f', "{key}": [')
+            yield before + opening
+            for start in range(0, len(items), _AT_ONCE):
+                yield ", " * bool(start) + _encode([each.to_dict() for each in items[start : start + _AT_ONCE]])[1:-1]
+        yield rest + "\n"
 
     def _restored(self, analysis: Analysis) -> dict[str, Any]:
         if not self.restored:
             return {}
         found, marked = analysis.insertions(**self.restoring), self.restoring.get("marked", True)
         return {
-            "restored": written_in(analysis.text, (0, len(analysis.text)), found, marked),
+            "restored": restored_text(analysis, found, marked),
             "insertions": [insertion.to_dict() for insertion in found],
             "restored_sentences": restored_sentences(analysis, found, marked),
         }

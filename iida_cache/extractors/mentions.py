@@ -1,0 +1,201 @@
+"""Attributes for coreference: of a noun phrase (the roles `mention` and `antecedent`), and of the two (`link`).
+
+An antecedent may lie far back, in a sentence that is no longer in memory. So a mention is reduced to one column of a
+small table, and the latest columns are carried from one block of a document to the next.
+"""
+
+import numpy as np
+
+from iida_cache.arrays import Array, bucket, changes, latest, pick, prefix_sums, ranges
+from iida_cache.extractors.bunsetsu import BunsetsuAttributes
+from iida_cache.extractors.pairs import sentence_distance
+from iida_cache.frontend import words as w
+from iida_cache.frontend.shapes import hash_runs
+from iida_cache.scoring.features import Attributes, Roles, attribute, combine, stable_hash
+
+REMEMBERED = 1000  # mentions; a name that has not come up for longer starts a new entity
+NOUN, NAME, PRONOUN, POINTING, FORMAL = range(5)  # the values of `kind`: 傘, 花子, 彼, 同社 or その傘, and こと
+
+_NEARBY = 6  # the mentions just before a pronoun that are tried besides the cache's
+_COPIED = (
+    *("sentence_index", "speaker", "quotation", "head_bf", "noun_pos", "noun_class", "noun_char", "ne", "agency"),
+    *("marker", "mark", "determiner", "in_parentheses", "dep_end", "is_last", "beginning", "script", "size"),
+    *("punctuation", "mentions", "topic_mentions", "head_lemma", "opens_text"),
+)
+_OWN = ("document", "offset", "governor", "spelling", "stem", "opening", "kind", "modifier")
+_POINTERS = np.array([[stable_hash(word)] for word in ("この", "その", "あの", "同")], np.uint32)
+
+
+def mention_kinds(bunsetsu: BunsetsuAttributes) -> Array:
+    tokens, stem = bunsetsu.tokens, bunsetsu.stem
+    pronoun = tokens.has(w.PRONOUN)[stem] | bunsetsu.first_person | bunsetsu.second_person
+    same = (tokens.words.first_char[bunsetsu.chunks.phrase] == ord("同")) & (tokens.words.length[stem] <= 2)
+    pointing = same | (bunsetsu.determiner == _POINTERS).any(0)
+    proper = bunsetsu.count(tokens.has(w.PROPER)) > 0
+    tests = [np.zeros_like(proper), proper & ~pronoun, pronoun, pointing, tokens.has(w.DEPENDENT)[bunsetsu.noun]]
+    return np.array(tests).argmax(0)
+
+
+def mention_table(bunsetsu: BunsetsuAttributes, rows: Array) -> Array:
+    """Return the attributes of these bunsetsu in shape (attributes, mentions), in the order that `Mentions` reads."""
+    tokens, chunks, words = bunsetsu.tokens, bunsetsu.chunks, bunsetsu.words
+    offset = tokens.start[bunsetsu.noun]
+    # All the words for "I" of one speaker or quotation are found under one key, and so are those for "you".
+    person = bunsetsu.first_person + 2 * bunsetsu.second_person
+    key = combine(person, bunsetsu.speaker, bunsetsu.quotation)
+    child = bunsetsu.children(bunsetsu.head >= 0)
+    own = [
+        tokens.document[bunsetsu.noun],
+        offset,
+        pick(offset + 1, bunsetsu.head),
+        np.where(person, key, hash_runs(bunsetsu.content_words, chunks.phrase, bunsetsu.noun + 1)),
+        words.lemma[bunsetsu.stem],
+        words.lemma[chunks.phrase],
+        bunsetsu.once(mention_kinds),
+        pick(combine(bunsetsu.main_lemma, bunsetsu.ending), child),
+    ]
+    return np.array([*own, *(getattr(bunsetsu, name) for name in _COPIED)]).astype(np.uint32).take(rows, 1)
+
+
+class Mentions(Attributes):
+    """Noun phrases in the order of the text. Each attribute in _OWN and _COPIED has a value for each.
+
+    `spelling`, `stem` and `opening` are hashes of the whole phrase, of its head without さん, and of its first word.
+    `governor` is one more than the offset of the word that it depends on, and `modifier` describes its last child.
+    """
+
+    document: Array
+    offset: Array
+    governor: Array
+    spelling: Array
+    stem: Array
+    opening: Array
+    kind: Array
+    modifier: Array
+    sentence_index: Array
+    speaker: Array
+    quotation: Array
+    in_parentheses: Array
+    is_last: Array
+    noun_char: Array
+    noun_class: Array
+    agency: Array
+
+    def __init__(self, table: Array) -> None:
+        vars(self).update(zip(_OWN + _COPIED, table, strict=True))
+
+    def __len__(self) -> int:
+        return len(self.offset)
+
+    def namesakes(self, first: int) -> Array:
+        """For each mention, the latest earlier one with the same spelling, stem or first word, or -1: (3, mentions).
+
+        A stem also matches a first word, as 携帯 does 携帯電話. Mentions before `first` are never given.
+        """
+        count, found = len(self), []
+        rows = np.arange(first, count)
+        for keys in (self.spelling[None, first:], np.array([self.stem[first:], self.opening[first:]])):
+            key = (np.tile(self.document[first:], len(keys)).astype(np.int64) << 32) | keys.ravel()
+            owner = np.tile(rows, len(keys))
+            order = np.lexsort((owner, key))
+            key, owner = key[order], owner[order]
+            opens = changes(key)
+            before = latest(opens | changes(owner)) - 1  # a mention whose stem is its first word is listed twice
+            earlier = np.where((before >= latest(opens)) & (owner - owner[before] <= REMEMBERED), owner[before], -1)
+            table = np.empty(len(order), np.int64)
+            table[order] = earlier
+            found.append(table.reshape(len(keys), -1))
+        return np.pad(np.vstack(found), ((0, 0), (first, 0)), constant_values=-1)
+
+
+class Links(Attributes):
+    """A value for each pair of a mention and an earlier one. The pairs of one mention lie together."""
+
+    def __init__(self, mentions: Mentions, mention: Array, antecedent: Array) -> None:
+        self.mentions, self.mention, self.antecedent = mentions, mention, antecedent
+        self._back = mentions.sentence_index[mention].astype(int) - mentions.sentence_index[antecedent]
+        self.sentences = sentence_distance(self._back)
+        self.distance = np.minimum(mention - antecedent, _NEARBY + 1) * (self._back == 0)
+
+    @classmethod
+    def of(cls, mentions: Mentions, start: int, indexed: int, cached: Array, cached_counts: Array) -> "Links":
+        """Pair each mention from `start` on with its possible antecedents.
+
+        Those are its namesakes from `indexed` on, and the mention just before it if that depends on it. A pronoun or
+        the like also gets the nearby mentions and the cache's. `cached` has those for each pronoun in turn.
+        """
+        rows = np.arange(start, len(mentions))
+        opens = changes(mentions.sentence_index[indexed:]) | changes(mentions.document[indexed:])
+        opening = indexed + latest(opens)[start - indexed :]
+        apposed = (mentions.governor[rows - 1] == mentions.offset[rows] + 1) & (rows > opening)
+        defining = (mentions.is_last[rows] | mentions.in_parentheses[rows]).astype(bool) & (rows > opening)
+        table = np.vstack([mentions.namesakes(indexed)[:, start:], np.where(apposed, rows - 1, -1)])
+        table = np.vstack([table, np.where(defining, opening, -1)])
+
+        pronouns = rows[is_anaphoric(mentions.kind[rows])]
+        wide = rows[is_anaphoric(mentions.kind[rows]) | mentions.in_parentheses[rows].astype(bool)]
+        counts = np.minimum(wide - opening[wide - start], _NEARBY)
+        mention = np.concatenate([np.tile(rows, len(table)), wide.repeat(counts), pronouns.repeat(cached_counts)])
+        antecedent = np.concatenate([table.ravel(), ranges(wide - counts, counts), cached])
+        # A cached mention may also be remembered, so pairs are told apart by the antecedent's offset.
+        kept = np.flatnonzero(antecedent >= 0)
+        _, distinct = np.unique((mention[kept] << 32) | mentions.offset[antecedent[kept]], return_index=True)
+        return cls(mentions, mention[kept[distinct]], antecedent[kept[distinct]])
+
+    def roles(self) -> Roles:
+        return {
+            "mention": (self.mentions, self.mention),
+            "antecedent": (self.mentions, self.antecedent),
+            "link": (self, None),
+        }
+
+    def _same(self, values: Array) -> Array:
+        return values[self.mention] == values[self.antecedent]
+
+    @attribute
+    def sizes(self) -> Array:
+        """How many pairs each mention has, of those that have any."""
+        return np.diff(np.flatnonzero(changes(self.mention)), append=len(self.mention))
+
+    @attribute
+    def match(self) -> Array:
+        """Which parts of the two are the same word, as bits."""
+        mentions, ours, theirs = self.mentions, self.mention, self.antecedent
+        same = [*map(self._same, (mentions.spelling, mentions.stem, mentions.opening, mentions.noun_char))]
+        same += [mentions.stem[ours] == mentions.opening[theirs], mentions.opening[ours] == mentions.stem[theirs]]
+        return (1 << np.arange(len(same))) @ np.array(same)
+
+    @attribute
+    def modifiers(self) -> Array:
+        """Which of the two has a modifier, and whether it is the same one: 赤い傘 and 青い傘 are two things."""
+        modifier = self.mentions.modifier
+        return (modifier[self.mention] != 0) + 2 * (modifier[self.antecedent] != 0) + 4 * self._same(modifier)
+
+    @attribute
+    def voices(self) -> Array:
+        mentions = self.mentions
+        return (
+            self._same(mentions.speaker)
+            + 2 * self._same(mentions.quotation)
+            + 4 * (mentions.speaker[self.mention] != 0)
+        )
+
+    @attribute
+    def syntax(self) -> Array:
+        """1 if the antecedent depends on the mention, and 2 if both depend on one word."""
+        mentions = self.mentions
+        child = mentions.governor[self.antecedent] == mentions.offset[self.mention] + 1
+        return (child + 2 * self._same(mentions.governor)) * (self._back == 0)
+
+    @attribute
+    def rank(self) -> Array:
+        """How many of the mention's other possible antecedents are nearer, and how many of those are as animate."""
+        stop = prefix_sums(self.sizes)[1:].repeat(self.sizes)
+        person = self.mentions.agency[self.antecedent] >= 2
+        people, nearer = prefix_sums(person), stop - 1 - np.arange(len(stop))
+        alike = np.where(person, people[stop] - people[1:], nearer - people[stop] + people[1:])
+        return bucket(nearer, 1, 2, 4, 8) + 5 * np.minimum(alike, 3)
+
+
+def is_anaphoric(kind: Array) -> Array:
+    return (kind == PRONOUN) | (kind == POINTING)

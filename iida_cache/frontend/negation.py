@@ -1,0 +1,39 @@
+"""Tells whether a predicate is negated: 殴っていない is, while 行かなければならない and 行くかもしれない are not."""
+
+import re
+
+import numpy as np
+
+from iida_cache.arrays import Array, padded, prefix_sums
+from iida_cache.document import Parse, Predicates
+from iida_cache.frontend import words as w
+from iida_cache.scoring.features import stable_hash
+
+_NEGATIVES = np.array([[stable_hash(word)] for word in ("ない", "無い", "ぬ", "ん", "まい")], np.uint32)
+_NOT = "¬"  # stands for a negative in the patterns
+_FOLLOWING = 6  # words after a predicate that may complete an idiom
+# These have a negative form, but do not deny the predicate: must, may, surely, "isn't it so?", and an invitation.
+_IDIOM = re.compile(
+    f"{_NOT}(?:ば|て[はも]|ちゃ|と|を)?(?:(?:なら|なり|いけ|行け|いか|得|え)(?:ませ)?{_NOT}|だめ|ダメ)"
+    f"|かも(?:しれ|知れ)(?:ませ)?{_NOT}|に(?:違い|ちがい|相違|過ぎ|すぎ)(?:あり)?(?:ませ)?{_NOT}"
+    f"|(?:では|じゃ)(?:ありませ)?{_NOT}(?:です|でしょう|だろう)?か|ませ{_NOT}(?:でしょう)?か|しか(?:ありませ)?{_NOT}"
+)
+_DENIAL = re.compile(f"(?:[でく][はも]|じゃ)(?:ありませ|ございませ)?{_NOT}")
+
+
+def negated(parse: Parse, predicates: Predicates) -> Array:
+    """Return a boolean for each predicate. ない as a word of its own, as in 時間がない, is not negated."""
+    tokens = parse.tokens
+    negative = (tokens.words.lemma == _NEGATIVES).any(0) & ~tokens.has(w.NOUN)
+    start, sums = predicates.token + 1, prefix_sums(negative)
+    stop = np.minimum(parse.chunks.stop[predicates.chunk], padded(predicates.first, len(tokens))[1:])
+    reach = np.minimum(stop + _FOLLOWING, tokens.segment.searchsorted(tokens.segment[predicates.token], "right"))
+    found = np.zeros(len(predicates), bool)
+    # A negative in the next bunsetsu counts only after a noun or an adjective, as in 学生では|ない.
+    for row in np.flatnonzero(sums[np.where(tokens.has(w.VERB)[predicates.token], stop, reach)] > sums[start]).tolist():
+        words = [_NOT if negative[each] else tokens.surface(each) for each in range(start[row] - 1, reach[row])]
+        own, ending = len("".join(words[: stop[row] - start[row] + 1])), "".join(words)
+        ending = _IDIOM.sub(lambda idiom: "・" * len(idiom[0]), "・" * (words[0] == _NOT) + ending[words[0] == _NOT :])
+        denial = _DENIAL.search(ending, max(own - 3, 0), own + 6)
+        found[row] = ending.count(_NOT, 0, denial.end() if denial and denial.start() < own < denial.end() else own) % 2
+    return found
