@@ -1,11 +1,11 @@
 # `make demo` and `make test` set up all they need in .venv.
 PYTHON ?= python3
 BIN := .venv/bin
-CORPORA := kwdlc wac knbc --raw kyoto-wiki --raw chat --raw news --raw fiction
+CORPORA := kwdlc wac knbc genres --raw kyoto-wiki --raw chat --raw news --raw fiction
 MINILM := sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
 
 # A shipped model reads from models/joint any of these files that it lacks, so equal copies are removed.
-SHARED := frontend.npz preferences.npz caches.npz
+SHARED := frontend.npz preferences.npz caches.npz coreference.npz
 SHARE := for copy in $(SHARED:%=models/iida2009/%) $(SHARED:%=models/neural/%); do \
 	if cmp -s $$copy models/joint/$${copy\#\#*/}; then rm $$copy; fi; done
 
@@ -26,19 +26,20 @@ lint: .venv/dev
 	$(BIN)/mypy $$($(BIN)/python -c 'import torch, transformers' 2>/dev/null || echo $(WITHOUT_TORCH))
 	$(BIN)/lint-imports
 
-# Rebuilds the linear models from the corpora in IIDA_CACHE_DATA. `neural` keeps the parts that it was trained with.
-models: .venv/core
+# Rebuilds the linear models from the corpora in IIDA_CACHE_DATA, and puts `neural`'s network on top of the new `joint`.
+models: .venv/dev
 	for part in $(SHARED); do test -f models/neural/$$part || cp models/joint/$$part models/neural; done
 	$(BIN)/iida-cache train $(CORPORA) --model iida2009 -j 2 -o models/iida2009
 	$(BIN)/iida-cache train $(CORPORA) --model joint -j 2 -o models/joint
+	$(BIN)/python experiments/remix_neural.py -o models/neural
 	$(SHARE)
 
 # Rebuilds the neural model, which learns from `joint` and holds a copy of it. A stopped run goes on where it was.
 neural: .venv/neural
-	$(BIN)/iida-cache neural prepare kwdlc wac knbc --encoder $(MINILM) --layers 8 --cache entity:10 --folds 4 \
+	$(BIN)/iida-cache neural prepare kwdlc wac knbc genres --encoder $(MINILM) --layers 8 --cache entity:10 --folds 4 \
 		--teacher joint --raw fiction --raw news --raw chat --raw kyoto-wiki --characters 400000 -o build/data
 	$(BIN)/iida-cache neural finetune build/data --model one-pass -o build/student
-	$(BIN)/iida-cache neural export build/student kwdlc wac knbc -o models/neural
+	$(BIN)/iida-cache neural export build/student kwdlc wac knbc genres -o models/neural
 	$(SHARE)
 
 .venv/core: setup.cfg

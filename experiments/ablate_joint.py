@@ -5,9 +5,8 @@ is too small to judge a change, and on the plain cases. Test is never read.
 """
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 from plain_cases import answer, is_right, read_cases
@@ -15,11 +14,12 @@ from plain_cases import answer, is_right, read_cases
 from iida_cache.api.resolver import Resolver
 from iida_cache.cache.spec import CacheSpec
 from iida_cache.cli.console import stage_log
-from iida_cache.corpora.aligned import DescribedGold
+from iida_cache.corpora.aligned import OPTIONAL, DescribedGold
 from iida_cache.corpora.corpus import ANNOTATED, Corpus, open_corpus
 from iida_cache.corpora.raw import RAW, raw_path
 from iida_cache.evaluation.scores import zero_f1
 from iida_cache.extractors.preference import NOUN_COLUMNS, PREDICATE_COLUMNS
+from iida_cache.resolvers.fillers import DEP, NONE, Fillers
 from iida_cache.resolvers.joint import Joint
 from iida_cache.training.caches import train_ranker
 from iida_cache.training.features import FeatureFiles
@@ -41,9 +41,20 @@ GROUPS = {
 }
 
 
-def ablate(material: Material, corpora: Sequence[Corpus], raw: Sequence[Path], trainer: Trainer) -> None:
+def surest(tests: Sequence[DescribedGold], answers: Sequence[Fillers]) -> float:
+    """The percentage that is right among the third of the zeros with the highest scores, as restored text uses them."""
+    judged: list[tuple[float, bool]] = []
+    for test, each in zip(tests, answers, strict=True):
+        right, _ = test.verdicts(each.filler)
+        zeros = (each.filler != NONE) & (each.types() != DEP) & ~(right & (test.type == OPTIONAL))
+        judged += zip(each.score[zeros], right[zeros], strict=True)
+    best = sorted(judged, key=lambda each: -each[0])[: len(judged) // 3 + 1]
+    return 100 * sum(right for _, right in best) / max(len(best), 1)
+
+
+def ablate(material: Material, corpora: Sequence[Corpus], owner: Mapping[str, str], trainer: Trainer) -> None:
+    """`owner` has the name of each training document's corpus, by the document's id."""
     files, seed, cases = trainer.files, trainer.seed, read_cases()
-    owner = {path.stem: corpus.name for corpus in corpora for path in corpus.paths["train"]}
     (held_out, parser), *rest = material.parts
     tests = [
         described(
@@ -57,20 +68,21 @@ def ablate(material: Material, corpora: Sequence[Corpus], raw: Sequence[Path], t
 
     def row(name: str, slots: Joint) -> None:
         model = material.model("joint", slots, CACHE)
-        scores = [zero_f1(test, model.fill(test.parse, policy, min_score=LEAST).filler) for test in tests]
+        answers = [model.fill(test.parse, policy, min_score=LEAST) for test in tests]
+        scores = [zero_f1(test, each.filler) for test, each in zip(tests, answers, strict=True)]
         analyses = Resolver(model, min_score=LEAST).pipe(case["text"] for case in cases)
         plain = 100 * np.mean([is_right(case, answer(case, each)) for case, each in zip(cases, analyses, strict=True)])
-        print(f"| {name} |", *(f"{score:.1f} |" for score in (*scores, plain)), flush=True)
+        print(f"| {name} |", *(f"{score:.1f} |" for score in (*scores, surest(tests, answers), plain)), flush=True)
 
     def base(parts: Sequence[DescribedGold] = folds, files: FeatureFiles = files) -> Joint:
         return train_joint(parts, policy, files, seed, review=False)
 
-    whole = train_joint(folds, policy, files, seed, deleted=trainer.deleted(material, folds, raw), jobs=trainer.jobs)
-    print("| Variant |", *(f"{each.name} |" for each in corpora), "Plain cases |")
-    print("|---" + "|--:" * (len(corpora) + 1) + "|")
+    whole = train_joint(folds, policy, files, seed, jobs=trainer.jobs)
+    print("| Variant |", *(f"{each.name} |" for each in corpora), "The surest zeros | Plain cases |")
+    print("|---" + "|--:" * (len(corpora) + 2) + "|")
     row("The whole model", whole)
-    row("No second pass", replace(whole, reviewer=whole.reviewer.scaled(0)))
-    row("Base: no second pass, no deletions", base())
+    row("No doubts", replace(whole, doubter=None))
+    row("Base: no doubts, no second pass", replace(whole, reviewer=whole.reviewer.scaled(0), doubter=None))
     row("Base without the hidden layer", base(files=replace(files, hidden=False)))
     for group, attributes in GROUPS.items():
         row(f"Base without {group}", base(files=replace(files, without=attributes)))
@@ -81,17 +93,17 @@ def ablate(material: Material, corpora: Sequence[Corpus], raw: Sequence[Path], t
 
 def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--corpus", nargs="+", default=ANNOTATED)
+    parser.add_argument("--corpus", nargs="+", default=[*ANNOTATED, "genres"])
     parser.add_argument("--raw", nargs="*", default=RAW)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("-j", "--jobs", type=int, default=1)
     options = parser.parse_args(arguments)
     trainer = Trainer("joint", CACHE, FeatureFiles(), options.seed, options.jobs, stage_log())
     corpora, raw = [*map(open_corpus, options.corpus)], [*map(raw_path, options.raw)]
-    train = [gold for corpus in corpora for gold in corpus.read("train")]
-    ablate(
-        Material.prepare(train, raw, trainer.files, trainer.seed, trainer.jobs, trainer.report), corpora, raw, trainer
-    )
+    owned = [(gold, corpus.name) for corpus in corpora for gold in corpus.read("train")]
+    train, owner = [gold for gold, _ in owned], {gold.id: name for gold, name in owned}
+    material = Material.prepare(train, raw, trainer.files, trainer.seed, trainer.jobs, trainer.report)
+    ablate(material, corpora, owner, trainer)
 
 
 if __name__ == "__main__":

@@ -33,6 +33,7 @@ from iida_cache.frontend.pipeline import chunked
 from iida_cache.frontend.source import Source
 from iida_cache.frontend.tagger import tag
 from iida_cache.frontend.tokenization import tokenize
+from iida_cache.resolvers.coreference import contest
 from iida_cache.resolvers.model import KINDS, SHIPPED, Model
 from iida_cache.resolvers.review import NO_GUESSES
 
@@ -83,9 +84,12 @@ def stages(model: Model, texts: Sequence[str]) -> dict[str, float]:
         parse = timed("dependencies", model.frontend.with_heads, parse)
         bunsetsu = timed("features and ranking", BunsetsuAttributes, parse, model.knowledge)
         pred, guesses = timed("features and ranking", PredicateAttributes, bunsetsu), NO_GUESSES
-        for group in timed("cache", list, Walk(policy, pred)):
+        groups = timed("cache", list, Walk(policy, pred))
+        for group in groups:
             if len(group.predicates):
                 guesses = timed("features and ranking", model.slots.fill, group, guesses).guesses
+        links = timed("coreference", contest, bunsetsu, [each for group in groups for each in group.cached])
+        timed("coreference", model.linker, links, len(parse.chunks))
         timed("result objects", analyses_of, model.fill(parse, policy))
     return dict(spent)
 

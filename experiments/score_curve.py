@@ -15,7 +15,7 @@ STEPS = [step / 10 for step in range(1, 10)]
 
 def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--corpus", nargs="+", default=ANNOTATED)
+    parser.add_argument("--corpus", nargs="+", default=[*ANNOTATED, "genres"])
     parser.add_argument("--split", default="test")
     parser.add_argument("--model", default="joint")
     parser.add_argument("--output", type=Path, default=Path(__file__).with_name("results"))

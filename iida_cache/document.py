@@ -72,7 +72,7 @@ class Tokens:
     sentence_document: Array
     sentence_index: Array  # each sentence's number in its document, from 0
     sentence_speaker: Array = field(init=False)  # a hash of the speaker's name; 0 outside a dialogue
-    sentence_quotation: Array = field(init=False)  # the offset of a 「 that is still open where it starts, or -1
+    sentence_quotation: Array = field(init=False)  # the offset of a 「 or 『 that is open where it starts, or -1
     markups: list[Markup | None] = field(init=False)  # of each text
     turns: list[Sequence[Turn]] = field(init=False)
     entity: Array | None = None  # each token's named-entity class (0 for none), if an external parser gave them

@@ -141,7 +141,7 @@ class Lab:
         corpus = Path(chosen.corpus).resolve() if Path(chosen.corpus).is_dir() else chosen.corpus
         preferences = chosen.preferences if chosen.preferences in KINDS else Path(chosen.preferences).resolve()
         inputs = [
-            *(path for paths in self.corpus.paths.values() for path in paths),
+            *self.corpus.files(),
             *(
                 path
                 for folder in (shipped("features"), chosen.features)

@@ -9,6 +9,7 @@ from typing import Any
 from iida_cache.arguments import Argument, Case, Entity, Predicate
 from iida_cache.document import Bunsetsu, Document, Span, Turn
 from iida_cache.errors import UsageError
+from iida_cache.frontend.text.markup import Prose
 from iida_cache.resolvers.entities import Entities
 from iida_cache.restore.html_view import HtmlView
 from iida_cache.restore.insertions import RESTORING_SCORE, Choice, Insertion, insertions, written_in
@@ -128,7 +129,16 @@ def document_of(analysis: Analysis) -> Document:
     return analysis.document
 
 
+def prose_of(analysis: Analysis) -> Prose:
+    """The text for people to read, without its markup."""
+    document, is_piece = analysis.document, analysis.offset is not None
+    visible = document.parse.tokens.visible(document.row) if document and not is_piece else analysis.text
+    return Prose(analysis.text, visible, analysis.offset or 0)
+
+
 def html_view(analysis: Analysis) -> HtmlView:
     traced = analysis.trace is not None and analysis.document is not None
     caches = zip(document_of(analysis).sentences, analysis.trace or (), strict=True) if traced else ()
-    return HtmlView(analysis.text, analysis.sentences, analysis.predicates, [*caches])
+    return HtmlView(
+        prose_of(analysis), analysis.sentences, analysis.predicates, analysis.entities, analysis.turns, [*caches]
+    )

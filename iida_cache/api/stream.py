@@ -12,7 +12,7 @@ from iida_cache.errors import UsageError
 from iida_cache.extractors.mentions import REMEMBERED
 from iida_cache.frontend.joining import OpenQuotation, joined
 from iida_cache.frontend.source import MAX_CHARACTERS, Source, dialogue_source
-from iida_cache.frontend.speech import speakers_of
+from iida_cache.frontend.speech import QUOTATION_MARKS, speakers_of
 from iida_cache.resolvers.discourse import Discourse
 from iida_cache.resolvers.entities import Chains, Entities
 from iida_cache.resolvers.model import Model
@@ -30,7 +30,7 @@ class Stream:
         self._context, self._discourse, self._chains = model.frontend([Source("")]), Discourse(), Chains()
         self._pieces = self._offset = self._sentences = 0  # so far
         self._labelled: str | None = None  # the speaker whose label is still in force
-        self._quotation = OpenQuotation()
+        self._quotations = [*map(OpenQuotation, QUOTATION_MARKS)]
 
     def add(self, text: str, speaker: str | None = None) -> Analysis:
         """Resolve the next piece, and return the analysis of that piece alone.
@@ -57,7 +57,8 @@ class Stream:
     def _add(self, source: Source) -> Analysis:
         piece, first = self._parsed(source), len(self._context.tokens.sentence_span)
         parse = joined(self._context, piece, self._offset, self._sentences)
-        self._quotation.carry(parse.tokens, first)
+        for quotation in self._quotations:
+            quotation.carry(parse.tokens, first)
         if not isinstance(self._policy, BoundedCache):  # such a cache holds views of the parse, which must stay valid
             vars(self._context).clear()
             vars(self._context).update(vars(parse))

@@ -20,6 +20,7 @@ from iida_cache.formats.input_file import STANDARD_INPUT, InputFile, ReadOptions
 from iida_cache.formats.reading import Failures, check, read, read_files
 from iida_cache.formats.records import REFUSED, Record
 from iida_cache.jobs.inputs import InputFiles
+from iida_cache.jobs.live import run_live
 from iida_cache.jobs.output import open_results
 from iida_cache.jobs.run import run
 from iida_cache.resolvers.model import DEFAULT_MODEL, folder_of
@@ -53,6 +54,7 @@ def resolve(
     ] = None,
     lines: Annotated[bool, _option("Input", "--lines", help="Each line of a text is a document.")] = False,
     unwrap: Annotated[bool, _option("Input", "--unwrap", help="Join hard-wrapped lines.")] = False,
+    live: Annotated[bool, _option("Input", "--live", help="Each line is the next piece of one document.")] = False,
     column: Annotated[
         str | None, _option("Input", "--column", metavar="NAME|N", help="The column or field that holds the text.")
     ] = None,
@@ -85,6 +87,7 @@ def resolve(
     cases: Annotated[
         str | None, _option("Restored text", "--cases", metavar="NOM,ACC,DAT", help="Write in only these.")
     ] = None,
+    pronouns: Annotated[bool, _option("Restored text", "--pronouns", help="Also write names for pronouns.")] = False,
     model: ModelOption = DEFAULT_MODEL,
     cache: CacheOption = None,
     min_score: MinScoreOption = None,
@@ -111,10 +114,13 @@ def resolve(
         lines and target == "restored",
         _typed(speaker),
         _typed(group),
+        live,
     )
+    if live:
+        _check_live(reading, target, bool(output or resume or scheduler or jobs != 1))
     inputs = InputFiles(source, output, failures.file)
     records = _unless_all_failed(_records(files or [], text, reading, inputs, failures), failures)
-    restoring = _restoring(target, restored, plain, author, reader, cases)
+    restoring = _restoring(target, restored, plain, author, reader, cases, pronouns)
     writer = registry.writer(target)(restoring | ({} if min_score is None else {"min_score": min_score}), restored)
     if scheduler and jobs != 1:
         raise UsageError("a cluster has its own workers, so give either -j or --scheduler")
@@ -133,11 +139,16 @@ def resolve(
         "--user-dic": user_dic and _fingerprint(user_dic.name, user_dic),
         "--restored": restored,
         "the way of restoring": restoring,
+        "entities": True,
     }
     with quiet_endings(), closing(open_results(output, settings, resume=resume)) as results:
+        writer = replace(writer, entities="entities" in results.settings)
         try:
-            with counter("documents", shown=bool(output) or not sys.stdout.isatty()) as advance:
-                run(resolver, records, writer, results, jobs=jobs, scheduler=scheduler, advance=advance)
+            with counter("documents", shown=not live and (bool(output) or not sys.stdout.isatty())) as advance:
+                if live:
+                    run_live(resolver, records, writer, results)
+                else:
+                    run(resolver, records, writer, results, jobs=jobs, scheduler=scheduler, advance=advance)
         except (KeyboardInterrupt, MemoryError, IidaCacheError) as error:
             if (done := results.progress.documents) and not isinstance(error, UsageError):
                 complain(f"stopped after {done:,} documents; to go on, repeat the command with --resume")
@@ -148,6 +159,21 @@ def resolve(
     inputs.mark_output()
     if failures.files or failures.records:
         raise typer.Exit(1)
+
+
+def _check_live(reading: ReadOptions, target: str, in_batches: bool) -> None:
+    if in_batches:
+        raise UsageError("--live answers on standard output, so leave out -o, --resume, -j and --scheduler")
+    if target not in ("table", "jsonl", "restored", "csv"):
+        raise UsageError(f"--to {target} needs a whole document; with --live, choose table, jsonl, restored or csv")
+    if (
+        reading.form not in (None, "text", "jsonl")
+        or reading.lines
+        or reading.unwrap
+        or reading.speaker
+        or reading.group
+    ):
+        raise UsageError("--live reads lines of text or JSON as one document, so leave out other options for input")
 
 
 def _records(
@@ -179,18 +205,24 @@ def _unless_all_failed(records: Iterator[Record], failures: Failures) -> Iterato
 
 
 def _restoring(
-    target: str, restored: bool, plain: bool, author: str | None, reader: str | None, cases: str | None
+    target: str, restored: bool, plain: bool, author: str | None, reader: str | None, cases: str | None, pronouns: bool
 ) -> dict[str, Any]:
     """The arguments of `Analysis.restored` that the user set."""
     chosen = None if cases is None else tuple(name.strip().upper() for name in cases.split(","))
     if chosen and not set(chosen) <= set(Case):
         raise UsageError(f"--cases takes some of {','.join(Case)}, not {cases!r}")
-    given = {"marked": False if plain else None, "author": author, "reader": reader, "cases": chosen}
+    given = {
+        "marked": False if plain else None,
+        "author": author,
+        "reader": reader,
+        "cases": chosen,
+        "pronouns": pronouns or None,
+    }
     restoring = {name: value for name, value in given.items() if value is not None}
     if restored and target not in ("jsonl", "csv", "restored"):
         raise UsageError("--restored adds a field to --to jsonl or csv; for the text alone, use --to restored")
     if restoring and not (restored or target == "restored"):
-        raise UsageError("--plain, --author, --reader and --cases need --to restored or --restored")
+        raise UsageError("--plain, --author, --reader, --cases and --pronouns need --to restored or --restored")
     return restoring
 
 

@@ -46,6 +46,11 @@ class Corpus:
     group: Callable[[str], str] = str  # maps a document's id to a key; documents with the same key share a fold
     convention: Convention = Convention.WRITTEN
 
+    def files(self) -> list[Path]:
+        """What its documents are read from. Those of `genres` share one file."""
+        paths = [path for split in SPLITS for path in self.paths[split]]
+        return [paths[0].parents[1], *paths] if self.reader is genres.read_passage else paths
+
     def read(self, *splits: str, jobs: int = 1) -> list[Gold]:
         """Read the given splits, by default all. `jobs` is the number of processes, or -1 for one per core."""
         for split in splits:

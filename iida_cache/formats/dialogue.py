@@ -1,6 +1,7 @@
 """The ways in which records and tables say who speaks: `speakers`, `turns`, `messages`, and a column."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from iida_cache.errors import InputError
@@ -34,6 +35,12 @@ def from_lines(text: str, speakers: Any) -> Source | None:
             f'"speakers" needs a name for each of the {len(lines)} lines of the text, but has {len(speakers)}'
         )
     return dialogue_source(zip([*map(_speaker, speakers), None], lines, strict=False))
+
+
+def as_turn(record: Record) -> Record:
+    """Give a record the speaker that its field `speaker` or `role` names."""
+    speaker = _speaker(record.fields.get("speaker", record.fields.get("role")))
+    return record if record.source or not speaker else replace(record, source=dialogue_source([(speaker, record.text)]))
 
 
 def _speaker(name: Any) -> str | None:

@@ -9,8 +9,10 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import BinaryIO, NamedTuple
 
+from iida_cache.encoding import detect_encoding
 from iida_cache.errors import InputError
-from iida_cache.formats.stream import DAMAGED, open_text
+from iida_cache.formats.pipe import Pipe
+from iida_cache.formats.stream import BY_MARK, DAMAGED, open_text
 from iida_cache.frontend.source import MAX_CHARACTERS
 
 STANDARD_INPUT = "-"
@@ -35,6 +37,7 @@ class ReadOptions:
     aligned: bool = False  # yield an empty document for each refused line, so output lines match input lines
     speaker: str | None = None  # the column that names who says each row
     group: str | None = None  # the column whose value the rows of one document share
+    live: bool = False  # each line, of text or of JSON, is the next piece of one document
 
 
 class Line(NamedTuple):
@@ -48,7 +51,9 @@ class InputFile:
 
     def __init__(self, name: str, content: BinaryIO | str, reading: ReadOptions | None = None) -> None:
         self.name, self.reading = name, reading or ReadOptions()
-        self._lines = self._read(content)
+        self.has_bom = False  # known once a line has been read
+        self._pipe, self._filled = Pipe.of(content), 0  # the lines so far that have any text
+        self._lines = self._read(io.BufferedReader(self._pipe) if self._pipe else content)
 
     @classmethod
     def of(cls, data: bytes, name: str = STANDARD_INPUT, reading: ReadOptions | None = None) -> "InputFile":
@@ -80,6 +85,16 @@ class InputFile:
         self._lines = chain(lines, self._lines)
         return lines
 
+    def has_paused(self) -> bool:
+        """Whether this is a pipe that has no further line for now."""
+        return self._pipe is not None and self._pipe.has_paused(self._filled)
+
+    def _is_enough(self, sample: bytes) -> bool:
+        """Records that come slowly are answered at once, so their encoding is judged by the first of them."""
+        by_line = self.reading.lines or self.reading.live or sample.startswith(b"{")
+        paused = by_line and sample.endswith(b"\n") and self._pipe is not None and self._pipe.has_paused()
+        return paused and bool(self.reading.encoding or detect_encoding(sample))
+
     def error(self, number: int | None, cause: object) -> InputError:
         name = "standard input" if self.name == STANDARD_INPUT else self.name
         return InputError(f"{name}:{number}: {cause}" if number else f"{name}: {cause}")
@@ -88,10 +103,15 @@ class InputFile:
         """Decode the lines. An error in one line goes in its `fault`; an error that stops all reading is raised."""
         number, encoding = 0, self.reading.encoding
         try:
-            stream = io.StringIO(content, newline="") if isinstance(content, str) else open_text(content, encoding)
+            stream = (
+                io.StringIO(content, newline="")
+                if isinstance(content, str)
+                else open_text(content, encoding, self._is_enough)
+            )
+            self.has_bom = stream.encoding in BY_MARK
             remedy = "check --encoding" if encoding else "it is damaged, or needs --encoding"
             while text := stream.readline(MAX_LINE + 1):
-                number += 1
+                number, self._filled = number + 1, self._filled + (text not in ("\n", "\r\n"))
                 if len(text) > MAX_LINE:  # reported at once, since the line may never end
                     yield Line(number, "", self.error(number, f"the line has more than {MAX_LINE:,} characters"))
                     while text and text[-1] not in "\r\n":

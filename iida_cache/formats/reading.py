@@ -10,6 +10,7 @@ from pathlib import Path
 from iida_cache.encoding import codec_name
 from iida_cache.errors import InputError, UsageError
 from iida_cache.formats.input_file import BLANK, STANDARD_INPUT, InputFile, ReadOptions, unreadable
+from iida_cache.formats.readers import jsonl
 from iida_cache.formats.records import REFUSED, TOO_LONG, Record, with_fields
 from iida_cache.formats.registry import READERS, input_form, reader
 from iida_cache.frontend.source import MAX_CHARACTERS
@@ -110,19 +111,19 @@ def read_files(names: Sequence[str], reading: ReadOptions, failures: Failures) -
 def read(file: InputFile, failures: Failures) -> Iterator[Record]:
     """Yield one file's records. Readers yield the error for a bad record, and raise an error that ends the file."""
     try:
-        for item in reader(file.reading.form or _form(file))(file):
+        for item in jsonl.read_live(file) if file.reading.live else reader(file.reading.form or _form(file))(file):
             if isinstance(item, Record) and len(item.text) > MAX_CHARACTERS:
                 item = file.error(item.line, f"{TOO_LONG}; split it")
             if isinstance(item, InputError):
                 failures.record(item)
                 if file.reading.aligned:
                     yield REFUSED
-            elif file.reading.unwrap and not item.source:
+                continue
+            if file.reading.unwrap and not item.source:
                 from iida_cache.formats.unwrap import unwrap
 
-                yield replace(item, text=unwrap(item.text))
-            else:
-                yield item
+                item = replace(item, text=unwrap(item.text))
+            yield replace(item, paused=True) if item.line and not file.reading.live and file.has_paused() else item
     except InputError as error:
         failures.file(error)
 
@@ -131,7 +132,9 @@ def _form(file: InputFile) -> str:
     """Detect the format from the extension or, for plain-text and unknown extensions, from the first lines."""
     if (form := _by_extension(file.name, file.reading)) != "text":
         return form
-    start = "".join(line.text for line in file.peek(8)).strip(BLANK)
+    start = "".join(line.text for line in file.peek(1)).strip(BLANK)
+    if not (file.reading.lines or _JSON.match(start)):  # those may come slowly, and must not wait for more lines
+        start = "".join(line.text for line in file.peek(8)).strip(BLANK)
     is_json = _JSON.match(start) and (file.reading.column or re.search('"(text|turns|messages)"', start))
     if is_json or file.reading.column or file.reading.separator or file.reading.speaker or not file.reading.header:
         _check_options([form := "jsonl" if is_json else "csv"], file.reading)

@@ -18,7 +18,8 @@ class Record:
     fields: Mapping[str, Any] = field(default_factory=dict)  # other input fields, copied to the output unchanged
     source: Source | None = None  # the text with its sentence boundaries or parse, if the file gives them
     line: int | None = field(default=None, compare=False)  # where it starts, in a file of many documents
-    needs_bom: bool = False  # whether its text declares an encoding other than UTF-8, which only that mark overrules
+    needs_bom: bool = False  # its file had one, or declares an encoding other than UTF-8, which only that overrules
+    paused: bool = field(default=False, compare=False)  # whether it came from a pipe that has no more for now
     repeated: bool = False  # whether the record before it has the same id
 
 

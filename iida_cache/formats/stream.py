@@ -3,6 +3,7 @@
 import codecs
 import io
 import re
+from collections.abc import Callable
 from importlib import import_module
 from typing import Any, BinaryIO, TextIO
 
@@ -22,31 +23,34 @@ _NOT_TEXT = {
     rb"\x28\xb5\x2f\xfd": "compressed with zstd; pipe it through zstdcat",
     rb"(?s).{257}ustar[ \x00]": "a tar archive; unpack it and give the folder",
 }
-_BY_MARK = ("utf-8-sig", "utf-16", "utf-32")  # what chardet calls a file that has a byte order mark
+BY_MARK = ("utf-8-sig", "utf-16", "utf-32")  # what chardet calls a file that has a byte order mark
 
 codecs.register_error("iida_cache", lambda error: (DAMAGED, error.end))
 
 
-def decompress(stream: BinaryIO) -> tuple[bytes, BinaryIO]:
+def decompress(stream: BinaryIO, is_enough: Callable[[bytes], bool] | None = None) -> tuple[bytes, BinaryIO]:
     """Return the first bytes of the decompressed data, and a stream of all of it.
 
-    Compression is detected from the content, so standard input can be compressed too.
+    Compression is detected from the content, so standard input can be compressed too. `is_enough` may end the
+    sample early, for a pipe that must not be waited for.
     """
-    sample, stream = _sampled(stream)
+    sample, stream = _sampled(stream, is_enough)
     for signature, module in _SIGNATURES.items():
         if re.match(signature, sample):
             return _sampled(import_module(module).open(stream))
     return sample, stream
 
 
-def open_text(stream: BinaryIO, encoding: str | None = None) -> TextIO:
+def open_text(
+    stream: BinaryIO, encoding: str | None = None, is_enough: Callable[[bytes], bool] | None = None
+) -> TextIO:
     """Open as text, keeping line ends. A byte order mark overrides `encoding`, so a folder can mix encodings."""
-    sample, stream = decompress(stream)
+    sample, stream = decompress(stream, is_enough)
     for signature, what in _NOT_TEXT.items():
         if re.match(signature, sample):
             raise InputError(f"this is {what}")
     detected = detect_encoding(sample)
-    if encoding and detected not in _BY_MARK:
+    if encoding and detected not in BY_MARK:
         return io.TextIOWrapper(stream, codec_name(encoding), "iida_cache", newline="")
     if not detected:
         raise InputError("cannot tell its encoding; if it is text, name that with --encoding, such as cp932")
@@ -54,10 +58,15 @@ def open_text(stream: BinaryIO, encoding: str | None = None) -> TextIO:
     return io.TextIOWrapper(stream, detected.replace("euc_jis_2004", "euc_jp"), "iida_cache", newline="")
 
 
-def _sampled(stream: BinaryIO) -> tuple[bytes, Any]:
+def _sampled(stream: Any, is_enough: Callable[[bytes], bool] | None = None) -> tuple[bytes, Any]:
     """Read a sample without consuming it. A short stream is not read again: a terminal would need a second Ctrl-D."""
-    sample = stream.read(SAMPLE)
-    return sample, io.BufferedReader(_Rewound(sample, stream if len(sample) == SAMPLE else io.BytesIO()))
+    sample = b""
+    while (ended := len(sample) < SAMPLE) and (more := stream.read1(SAMPLE - len(sample))):
+        sample += more
+        if is_enough and is_enough(sample):
+            ended = False
+            break
+    return sample, io.BufferedReader(_Rewound(sample, io.BytesIO() if ended else stream))
 
 
 class _Rewound(io.RawIOBase):
@@ -70,4 +79,6 @@ class _Rewound(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        return self._sample.readinto(buffer) or self._rest.readinto1(buffer)
+        data = self._sample.read(len(buffer)) or self._rest.read1(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)

@@ -106,24 +106,25 @@ def _excerpts(tokens: Tokens, text: str | Excerpts, piece: str, offset: int) -> 
 
 
 class OpenQuotation:
-    """Carries a 「 that is not closed from one piece of a stream to the next, as `speech.open_quotations` would."""
+    """Carries an open quotation from one piece of a stream to the next, as `speech.open_quotations` would."""
 
-    def __init__(self) -> None:
+    def __init__(self, marks: str) -> None:
+        self._open, self._close = map(ord, marks)
         self._opener: tuple[int, int, int] | None = None  # its offset, and its sentence's number and speaker
 
     def carry(self, tokens: Tokens, first: int) -> None:
         """Mark the sentences from `first` on that start inside it."""
         sentence, letter = tokens.segment_sentence[tokens.segment], tokens.words.last_char
-        brackets = np.flatnonzero(((letter == ord("「")) | (letter == ord("」"))) & (sentence >= first))
+        brackets = np.flatnonzero(((letter == self._open) | (letter == self._close)) & (sentence >= first))
         if self._opener:
             offset, number, speaker = self._opener
             rows = np.arange(first, sentence[brackets[0]] + 1 if len(brackets) else len(tokens.sentence_span))
-            opens = letter.take(sentence.searchsorted(rows), mode="clip") == ord("「") if len(letter) else np.True_
+            opens = letter.take(sentence.searchsorted(rows), mode="clip") == self._open if len(letter) else np.True_
             near = (tokens.sentence_index[rows] - number <= LONGEST_QUOTATION) & (
                 tokens.sentence_speaker[rows] == speaker
             )
-            tokens.sentence_quotation[rows[near & ~opens]] = offset
+            np.maximum.at(tokens.sentence_quotation, rows[near & ~opens], offset)
         if len(brackets):
             last, row = brackets[-1], sentence[brackets[-1]]
             opener = int(tokens.start[last]), int(tokens.sentence_index[row]), int(tokens.sentence_speaker[row])
-            self._opener = opener if letter[last] == ord("「") else None
+            self._opener = opener if letter[last] == self._open else None

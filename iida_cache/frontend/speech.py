@@ -14,6 +14,7 @@ from iida_cache.frontend.text.markup import HIDDEN, LABEL, OPENING
 from iida_cache.frontend.text.masks import lazy
 from iida_cache.scoring.features import stable_hash
 
+QUOTATION_MARKS = ("「」", "『』")
 LONGEST_QUOTATION = 25  # sentences; after that many, a bracket that was never closed is taken for a slip
 
 _BLANK_LINE = lazy(r"\n[^\S\n]*\n")
@@ -85,17 +86,15 @@ def speaker_hash(speaker: str) -> int:
 
 
 def open_quotations(tokens: Tokens, copy: str) -> Array:
-    """Return, for each sentence that starts inside 「」, the offset of the opening bracket. Others get -1."""
+    """Return, for each sentence that starts inside a quotation, the offset of the opening bracket. Others get -1."""
     found = np.full(len(tokens.sentence_span), -1)
-    if "「" not in copy or not len(tokens):
-        return found
-    letter, sentence = tokens.words.last_char, tokens.segment_sentence[tokens.segment]
-    first = np.flatnonzero(changes(sentence))
-    bracket = previous((letter == ord("「")) | (letter == ord("」")))[first]
-    own, earlier = sentence[first], padded(sentence, -1)[bracket]
-    inside = (bracket >= 0) & (letter[bracket] == ord("「")) & (letter[first] != ord("「"))
-    inside &= own - earlier <= np.minimum(tokens.sentence_index[own], LONGEST_QUOTATION)
-    if tokens.sentence_speaker.any():
+    for opener, closer in (tuple(pair) for pair in QUOTATION_MARKS if pair[0] in copy and len(tokens)):
+        letter, sentence = tokens.words.last_char, tokens.segment_sentence[tokens.segment]
+        first = np.flatnonzero(changes(sentence))
+        bracket = previous((letter == ord(opener)) | (letter == ord(closer)))[first]
+        own, earlier = sentence[first], padded(sentence, -1)[bracket]
+        inside = (bracket >= 0) & (letter[bracket] == ord(opener)) & (letter[first] != ord(opener))
+        inside &= own - earlier <= np.minimum(tokens.sentence_index[own], LONGEST_QUOTATION)
         inside &= tokens.sentence_speaker[own] == tokens.sentence_speaker[earlier]
-    found[own[inside]] = tokens.start[bracket[inside]]
+        found[own[inside]] = np.maximum(found[own[inside]], tokens.start[bracket[inside]])
     return found

@@ -6,12 +6,13 @@ import numpy as np
 
 from iida_cache.arrays import Array, changes, padded
 from iida_cache.document import Tokens
-from iida_cache.frontend.words import CONTENT, DEPENDENT, HIRAGANA, NOUN, VERB
+from iida_cache.frontend.words import CONTENT, DEPENDENT, HIRAGANA, NOUN
 from iida_cache.scoring.features import Attributes, Roles, attribute, stable_hash
 from iida_cache.scoring.scorer import ROWS_AT_ONCE, Scorer
 
 _OFFSETS = (-2, -1, 0, 1, 2, 3)
 _RESPECTFUL, _AGAIN = stable_hash("になる"), stable_hash("また")
+_GRACIOUS = np.array([[stable_hash("くださり")], [stable_hash("下さり")]], np.uint32)
 _PREDICATE_MARGIN = -0.7  # favours recall: a missed predicate loses all its slots, but a false one can stay empty
 
 
@@ -48,8 +49,11 @@ def tag(scorer: Scorer, tokens: Tokens) -> tuple[Array, Array]:
     """Return two masks of shape (tokens,): the first tokens of bunsetsu, and the main content words of predicates."""
     scores = np.concatenate([np.zeros((0, 2)), *map(scorer, windows(tokens))])
     starts, predicates = scores[:, 0] > 0, scores[:, 1] > _PREDICATE_MARGIN
-    # An auxiliary verb stays with its main verb, though the corpora cut お泊りになる in two. That verb is a predicate.
-    starts &= ~(tokens.has(VERB) & tokens.has(DEPENDENT)) | tokens.gap
-    starts[1:] |= (tokens.words.lemma[1:] == _AGAIN) & tokens.has(NOUN)[:-1]  # the corpora have no 明日また
-    predicates[:-1] |= tokens.words.lemma[1:] == _RESPECTFUL
+    # The corpora cut お泊りになる in two, and they have neither 来てくださり nor 明日また, so rules settle these.
+    lemma = tokens.words.lemma
+    starts &= ~(
+        ((lemma == _RESPECTFUL) | (tokens.words.surface == _GRACIOUS).any(0)) & ~tokens.gap & tokens.has(DEPENDENT)
+    )
+    starts[1:] |= (lemma[1:] == _AGAIN) & tokens.has(NOUN)[:-1]
+    predicates[:-1] |= lemma[1:] == _RESPECTFUL
     return starts | changes(tokens.segment), predicates & tokens.has(CONTENT)

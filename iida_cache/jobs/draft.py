@@ -28,7 +28,7 @@ class Draft:
     def __init__(self, path: Path, settings: Mapping[str, Any], *, resume: bool) -> None:
         self.path, self._target = path, Path(os.path.realpath(path))  # `resolve` raises on a symlink loop
         self._data_path, self._log_path = (Path(f"{self._target}{suffix}") for suffix in SUFFIXES)
-        self._settings = json.loads(json.dumps(settings))
+        self.settings = json.loads(json.dumps(settings))  # on resuming, those of the run that began the draft
         self.progress, self._size, self._checksum = ResumePoint(), 0, 0
         with writing(path), ExitStack() as stack:
             self._lock(stack)
@@ -73,7 +73,7 @@ class Draft:
         with self._log_path.open("ab") as log:
             log.truncate(self._log_size)
         if not self._log_size:
-            self._log({"format": LOG_FORMAT, "settings": self._settings})
+            self._log({"format": LOG_FORMAT, "settings": self.settings})
         self._started = True
 
     def _log(self, entry: Mapping[str, Any]) -> None:
@@ -111,13 +111,14 @@ class Draft:
     def _accept(self, start: Mapping[str, Any]) -> bool:
         if start["format"] != LOG_FORMAT:
             raise UsageError(f"{self._log_path} is from another release; leave out --resume to start again")
-        for name, value in self._settings.items():
-            if (earlier := start["settings"].get(name)) != value:
+        for name, earlier in start["settings"].items():
+            if (value := self.settings.get(name)) != earlier:
                 then, now = ("not set" if each is None else each for each in (earlier, value))
                 raise UsageError(
                     f"cannot resume {self.path}: {name} was {then}, and now is {now}; "
                     "repeat the first command, or leave out --resume to start again"
                 )
+        self.settings = start["settings"]
         return True
 
     def _advance(self, checkpoint: Mapping[str, Any]) -> bool:

@@ -16,8 +16,8 @@ class DirectOutput:
 
     progress = ResumePoint()
 
-    def __init__(self, path: Path | None) -> None:
-        self.path = path
+    def __init__(self, path: Path | None, settings: Mapping[str, Any]) -> None:
+        self.path, self.settings = path, settings
         with writing(path):
             self._file = path.open("wb") if path else None
 
@@ -50,4 +50,4 @@ def open_results(path: Path | None, settings: Mapping[str, Any], *, resume: bool
         raise UsageError("--resume finishes a file, so it needs -o FILE")
     if not (path or sys.stdout):
         raise UsageError("standard output is closed; give -o FILE")
-    return DirectOutput(path)
+    return DirectOutput(path, settings)

@@ -11,7 +11,7 @@ from importlib import import_module
 from itertools import chain, islice
 
 from iida_cache.api.resolver import Resolver, resolve_batch
-from iida_cache.batching import batches
+from iida_cache.batching import BATCH, batches
 from iida_cache.errors import UsageError
 from iida_cache.formats.records import Record
 from iida_cache.formats.stream import COMPRESSIONS
@@ -80,11 +80,17 @@ def run(
     scheduler: str | None = None,
     advance: Callable[[int], None] = lambda count: None,
 ) -> None:
-    records = _with_repeats(records)
-    head = [*islice(batches(records, _size), 1)]
-    first = [*chain(*head), *islice(records, 1)]
+    records, is_watched = _with_repeats(records), not output.path and jobs == 1 and not scheduler
+
+    def size(record: Record) -> int:
+        """A record after which the input has paused ends its batch, so that its result is not held back."""
+        return BATCH if record.paused and is_watched else _size(record)
+
+    first = next(batches(records, size), [])
+    waiting = is_watched and bool(first) and first[-1].paused
+    first += islice(records, not waiting)
     columns = tuple({name: None for record in first for name in record.fields})
-    writer = replace(writer, several=len(first) > 1, columns=columns)
+    writer = replace(writer, several=len(first) > 1 or waiting, columns=columns)
     job = Job(resolver, writer, COMPRESSIONS.get(output.path.suffix.lower()) if output.path else None)
     records, tally, done = chain(first, records), _Tally(), output.progress
     if done.documents:
@@ -98,7 +104,7 @@ def run(
     checkpoints = deque[ResumePoint]()
 
     def numbered() -> Iterator[Batch]:
-        for batch in batches(records, _size):
+        for batch in batches(records, size):
             checkpoints.append(tally.add(batch))
             yield tally.documents - len(batch), batch
 

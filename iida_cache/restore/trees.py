@@ -115,8 +115,10 @@ class Places:
 
     def is_quoted(self, head: Span) -> bool:
         words = (word for node in self.main_tree(self.sentence(head)) for word in node.words if word.end <= head[0])
-        brackets = [word.surface for word in words if word.surface in ("「", "」")]
-        return brackets[-1] == "「" if brackets else self.open_quotation(self.sentence(head)) is not None
+        brackets = [word.surface for word in words if word.surface in ("「", "」", "『", "』")]
+        return (self.open_quotation(self.sentence(head)) is not None) + sum(
+            1 if each in "「『" else -1 for each in brackets
+        ) > 0
 
     def node(self, head: Span) -> Node:
         return self._built(self.sentence(head))[1][head[1]][0]

@@ -1,9 +1,11 @@
-"""Fits the score calibration and the default thresholds on the dev set."""
+"""Fits the score calibration, the default thresholds and an ensemble's weights on the dev set."""
+
+from itertools import product
 
 import numpy as np
 
 from iida_cache.arguments import ArgumentType
-from iida_cache.arrays import Array
+from iida_cache.arrays import Array, prefix_sums, softmax
 from iida_cache.corpora.aligned import OPTIONAL, DescribedGold
 from iida_cache.evaluation.scores import zero_f1
 from iida_cache.extractors.predicates import PredicateAttributes
@@ -28,6 +30,16 @@ def calibrate(dev: DescribedGold, fillers: Fillers, *, threshold: bool) -> Calib
         least = min(least for least, f1 in grid.items() if f1 >= max(grid.values()) - _NOISE)
         calibration.min_score = [_LEAST_DEP if kind == DEP else least for kind in range(len(ArgumentType))]
     return calibration
+
+
+def best_mix(neural: Array, linear: Array, right: Array, sizes: Array) -> tuple[float, float]:
+    """Grid-search the weights of two models' logits, (options, cases), for the highest likelihood of `right`."""
+
+    def likelihood(mix: tuple[float, float]) -> float:
+        probability = softmax(mix[0] * neural + mix[1] * linear.astype(np.float32), sizes) * right
+        return float(np.log(np.add.reduceat(probability, prefix_sums(sizes)[:-1]) + 1e-6).sum())
+
+    return max(product([step / 10 for step in range(1, 11)], [step / 10 for step in range(10)]), key=likelihood)
 
 
 def _fit(dev: DescribedGold, fillers: Fillers, kinds: Array, pred: PredicateAttributes) -> Calibration:

@@ -35,23 +35,18 @@ def train_joint(
     files: FeatureFiles,
     seed: int = 0,
     *,
-    deleted: Sequence[DescribedGold] = (),
     review: bool = True,
     jobs: int = 1,
 ) -> Joint:
-    """Train on the annotated `folds` and on `deleted`, the examples made by `training.deletion`.
-
-    The second pass needs at least two folds. If it is not trained, the reviewer's weights are all zero.
-    """
-    parts = [[*_annotated(each, policy)] for each in folds] + [[*_deleted(each, policy)] for each in deleted]
+    """The second pass needs at least two folds. If it is not trained, the reviewer's weights are all zero."""
+    parts = [[*_labelled_options(each, policy)] for each in folds]
     task = RankingTask.of(files.features("joint", "pairs"), files.features("joint", "slots"), chain(*parts))
     part = np.arange(len(parts)).repeat([sum(len(options.predicates) for options, _ in each) for each in parts])
-    weights = np.where(part < len(folds), 1, files.number("joint", "deletions", "weight"))
     guessed = np.concatenate([fold.model_labelled for fold in folds])
-    weights[: len(guessed)][guessed] = files.number("joint", "pairs", "model_labelled")
+    weights = np.where(guessed, files.number("joint", "pairs", "model_labelled"), 1)
     recipes, count = (files.recipe("joint", "pairs"), files.recipe("joint", "slots")), len(folds)
     ranker, *others = Parallel(jobs)(
-        delayed(task.fit)(recipes, seed, weights * (part % count != left_out))
+        delayed(task.fit)(recipes, seed, weights * (part != left_out))
         for left_out in range(-1, count if review and count > 1 else 0)
     )
     reviews = [each for other, fold in zip(others, parts, strict=False) for each in _first_passes(other, fold)]
@@ -59,22 +54,10 @@ def train_joint(
     return Joint(ranker, reviewer, _train_doubter(reviews, reviewer, files, seed) if reviews else None)
 
 
-def _annotated(aligned: DescribedGold, policy: CachePolicy) -> Iterator[tuple[Options, Array]]:
+def _labelled_options(aligned: DescribedGold, policy: CachePolicy) -> Iterator[tuple[Options, Array]]:
     for _, group in labelled_candidates([aligned], policy):
         options = Options(group.predicates, group.pairs(), FIXED)
         yield options, aligned.accepts(options.predicate, options.filler)
-
-
-def _deleted(aligned: DescribedGold, policy: CachePolicy) -> Iterator[tuple[Options, Array]]:
-    """Yield options and labels for the deleted phrase's slots only.
-
-    Candidates in the same sentence are left out, because these examples say nothing about how often an antecedent is
-    intra-sentential.
-    """
-    for _, group in labelled_candidates([aligned], policy):
-        if len(predicates := group.predicates[(aligned.type[group.predicates] >= 0).any(1)]):
-            options = Options(predicates, group.pairs(predicates, intra=False), FIXED)
-            yield options, aligned.accepts(options.predicate, options.filler) & (aligned.type[options.predicate] >= 0)
 
 
 def _first_passes(ranker: SlotRanker, fold: list[tuple[Options, Array]]) -> Iterator[_FirstPass]:
@@ -99,7 +82,7 @@ def _train_reviewer(passes: Sequence[_FirstPass], files: FeatureFiles, seed: int
             rows = ranges(starts[batch], sizes[batch])
             scores = first_scores[rows] + learner.forward(instances[rows], sizes[batch])
             learner.backward(softmax_gradient(scores, right[rows], sizes[batch]))
-    return learner.scorer().scaled(files.number("joint", "review", "weight"))
+    return learner.scorer()
 
 
 def _train_doubter(passes: Sequence[_FirstPass], reviewer: Scorer, files: FeatureFiles, seed: int) -> Scorer:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from iida_cache.cache.spec import CacheSpec
-from iida_cache.corpora.aligned import DescribedGold
 from iida_cache.corpora.gold import Gold
 from iida_cache.errors import CorpusError, UsageError
 from iida_cache.frontend.pipeline import checked_parser
@@ -50,12 +49,10 @@ class Trainer:
         held_out = described(dev, material.frontend, material.knowledge)
         policy = CacheSpec.parse(self._cache).build(material.rankers)
         slots: SlotModel
+        self.report("Training the resolver")
         if self.kind == "joint":
-            deleted = self.deleted(material, material.folds, raw)
-            self.report("Training the resolver")
-            slots = train_joint(material.folds, policy, self.files, self.seed, deleted=deleted, jobs=self.jobs)
+            slots = train_joint(material.folds, policy, self.files, self.seed, jobs=self.jobs)
         else:
-            self.report("Training the resolver")
             slots = cascade = train_iida2009(material.folds, policy, self.files, self.seed)
             cascade.thresholds = tune_thresholds(cascade, held_out, policy)
 
@@ -68,20 +65,6 @@ class Trainer:
         self.report("Calibrating scores on dev")
         model.calibration = calibrate(held_out, model.fill(held_out.parse, policy), threshold=self.kind == "joint")
         return model
-
-    def deleted(
-        self, material: Material, annotated: Sequence[DescribedGold], raw: Sequence[Path]
-    ) -> list[DescribedGold]:
-        """Make zero pronoun examples from raw text, labelled by a teacher model trained only on `annotated`."""
-        if not raw:
-            return []
-        self.report("Making zeros from raw text")
-        policy = CacheSpec.parse(self._cache).build(material.rankers)
-        teacher = material.model(
-            "joint", train_joint(annotated, policy, self.files, self.seed, review=False), self._cache
-        )
-        characters = int(self.files.number("joint", "deletions", "characters"))
-        return material.deleted(raw, teacher, characters, self.seed, self.jobs)
 
 
 def _check(train: Sequence[Gold], dev: Sequence[Gold]) -> None:

@@ -5,7 +5,6 @@ k-means.
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -76,18 +75,17 @@ def _observe(texts: list[str], frontend: Frontend, lexicon: Lexicon) -> Observed
     return Observed(*map(np.concatenate, zip(*found, strict=True)))
 
 
-def count_preferences(observed: Iterable[Observed]) -> tuple[Preferences, Preferences]:
-    """Return the statistics, and a leave-one-out version (each triple counted once less) to train on the same text."""
+def count_preferences(observed: Iterable[Observed]) -> Preferences:
     parts = list(observed)
     if not parts:
-        return Preferences.empty(), Preferences.empty()
+        return Preferences.empty()
     seen = Observed(*map(np.concatenate, zip(*parts, strict=True)))
     named = _frequent(seen.lemma).find(seen.lemma) < len(_frequent(seen.lemma).hashes)
     noun_keys, noun = np.unique(np.where(named, seen.lemma, seen.pos), return_inverse=True)
     frames = _frequent(seen.predicates)
     nouns, predicates, frame = len(noun_keys), len(frames.hashes), frames.find(seen.frame)
     if min(nouns, predicates) <= _WIDTH:
-        return Preferences.empty(), Preferences.empty()
+        return Preferences.empty()
 
     contexts = np.concatenate([seen.context, seen.modifier])
     known = _frequent(contexts[contexts != 0])
@@ -112,7 +110,7 @@ def count_preferences(observed: Iterable[Observed]) -> tuple[Preferences, Prefer
 
     noun_steps = [bucket(animacy, 0.1, 0.25, 0.4, 0.55, 0.75), *(bucket(share, *_SHARES) for share in noun_shares)]
     predicate_steps = [*(1 + bucket(share, *_SHARES) for share in shares), *filler_animacy]
-    whole = Preferences(
+    return Preferences(
         noun_keys,
         _table(noun_count, vectors, noun_steps),
         _int8(vectors),
@@ -121,8 +119,6 @@ def count_preferences(observed: Iterable[Observed]) -> tuple[Preferences, Prefer
         _int8(centres),
         _triples(slots),
     )
-    fewer = [slot - slot.sign() for slot in slots]
-    return whole, replace(whole, slot_vectors=_int8(_centres(fewer, vectors)), triples=_triples(fewer))
 
 
 def _frequent(hashes: Array) -> Keys:

@@ -88,7 +88,7 @@ def test_bad_predicates(resolve, spans):
 
 @pytest.mark.parametrize("text", [None, 1, "猫".encode(), ["猫", None]])
 def test_bad_texts(resolve, text):
-    with pytest.raises(UsageError, match="a string or a list of strings"):
+    with pytest.raises(UsageError, match="a string, a list of strings or"):
         resolve(text)
 
 

@@ -53,7 +53,7 @@ def links(*analyses):
     return {(each.span, each.text, each.score) for each in mentions if each.score}
 
 
-@pytest.mark.parametrize("cache", [None, "dynamic:3,zar=own", "sentences:2", "all", Topics()], ids=str)
+@pytest.mark.parametrize("cache", [None, "dynamic:3,zar=own", "sentences:2", "all", pytest.param(Topics(), id="own")])
 def test_a_stream_of_lines_equals_the_document(kind, cache):
     resolver = Resolver(Model.open(kind), cache)
     stream, whole = resolver.stream(), resolver("\n".join(LINES))

@@ -142,7 +142,7 @@ def test_a_standard_stream_that_is_closed(cli, monkeypatch, stream):
 def test_subtitles_come_back_as_subtitles(cli):
     cues = "1\r\n00:00:01,000 --> 00:00:02,000\r\n<i>猫が\r\n来た</i>"
     assert cli("resolve", save("a.srt", cues.encode("utf-16")), "-o", "b.srt", "--min-score", "1") == (0, "", "")
-    assert Path("b.srt").read_bytes() == cues.encode()
+    assert Path("b.srt").read_bytes() == cues.encode("utf-8-sig")  # the byte order mark is kept
 
 
 def test_a_page_that_declares_another_encoding_gets_a_byte_order_mark(cli):

@@ -46,7 +46,8 @@ def test_evaluate_prints_each_type_and_case(cli, tiny_corpus, tiny_model):
     heading, header, *rows, footing = run.out.strip().splitlines()
     assert heading.endswith(f"all, {len([*stories()])} documents")
     assert header.split()[4::2] == ["NOM", "ACC", "DAT"]
-    assert [row.split()[0] for row in rows] == ["dep", "intra", "inter", "exophora", "zero", "all"]
+    assert [row.split()[0] for row in rows[:6]] == ["dep", "intra", "inter", "exophora", "zero", "all"]
+    assert "coreference" in rows[6]
     assert footing.startswith("dependency F1 100.0")
 
 

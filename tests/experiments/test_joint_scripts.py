@@ -5,9 +5,14 @@ import sys
 from pathlib import Path
 
 import ablate_joint
+import cache_coverage
 import plain_cases
 import pytest
+import remix_neural
 import score_curve
+
+import iida_cache
+from tests.support import EXAMPLE
 
 CASE = {"text": "太郎は傘を買った。すぐに壊した。", "predicate": "買った", "case": "ACC", "answers": ["傘"]}
 
@@ -58,3 +63,26 @@ def test_benchmark(tiny_corpus, tmp_path):
     options = ["--corpus", tiny_corpus, "--raw", tmp_path / "raw.txt", "--model", "joint", "--rounds", "1"]
     output = subprocess.check_output([sys.executable, "-X", "utf8", script, *options], encoding="utf-8")
     assert {"MeCab", "joint", "joint: dependencies", "joint: start-up", "joint: 20 raw documents"} <= {*table(output)}
+
+
+def test_cache_coverage(tiny_corpus, capsys):
+    cache_coverage.main(["--corpus", str(tiny_corpus), "--split", "train", "--cache", "all", "entity:1"])
+    rows = table(capsys.readouterr().out)
+    assert float(rows["`all`"][-1]) == 1 >= float(rows["`entity:1`"][-1])
+    assert int(rows["Zeros"][-1]) > 0
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="peak memory is read with the resource module")
+def test_live(tiny_corpus, capsys):
+    import live
+
+    live.main(["--corpus", str(tiny_corpus), "--model", "joint", "--turns", "10"])
+    rows = table(capsys.readouterr().out)
+    assert float(rows["`joint`"][1]) == 100
+    assert "10" in rows
+
+
+def test_remix_neural(tiny_corpus, tmp_path):
+    pytest.importorskip("onnxruntime")
+    remix_neural.main(["--corpus", str(tiny_corpus), "-o", str(tmp_path / "mixed")])
+    assert [zero.text for zero in iida_cache.load(tmp_path / "mixed")(EXAMPLE).zeros] == ["花子", "傘"]

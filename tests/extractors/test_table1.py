@@ -23,8 +23,8 @@ def test_in_quote():
     assert Parsed("母は 「猫が 魚を」と 父に 言った。").marked("in_quote") == ["「猫が", "魚を」と"]
 
 
-def test_an_unclosed_quote_ends_with_its_sentence():
-    assert Parsed("「猫が", "犬が").marked("in_quote") == ["「猫が"]
+def test_a_quotation_goes_on_over_lines_until_it_is_closed():
+    assert Parsed("「猫が", "犬が」", "鳥が").marked("in_quote") == ["「猫が", "犬が」"]
 
 
 def test_beginning():

@@ -1,5 +1,6 @@
 """Nothing is lost: runs that are stopped in every way, and finished with --resume."""
 
+import csv
 import json
 import os
 import shutil
@@ -210,3 +211,16 @@ def test_a_closed_pipe_ends_quietly(cli, jobs):
         process.stdout.close()
         assert [line for line in process.stderr if b" documents in " not in line] == []  # progress, on a slow machine
         assert process.wait(120) == 0
+
+
+def test_a_csv_draft_from_before_entities_keeps_its_columns(cli, stop, monkeypatch):
+    def without_entities(path, settings, resume):
+        return Draft(path, {name: value for name, value in settings.items() if name != "entities"}, resume=resume)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(sys.modules["iida_cache.cli.resolve"], "open_results", without_entities)
+        stop("--to", "csv")
+    assert resume(cli, "--to", "csv").status == 0
+    rows = [*csv.DictReader(OUT.read_text(encoding="utf-8-sig").splitlines())]
+    assert [*rows[0]][-3:] == ["argument_end", "n", "other_fields"]
+    assert {row["n"] for row in rows} == {*map(str, range(8))}

@@ -13,15 +13,11 @@ from iida_cache.cli import main
 from iida_cache.neural import extras
 from iida_cache.neural.konno2021.inputs import Context
 from iida_cache.neural.konno2021.resolver import choose
-from iida_cache.neural.passage import PassageBuilder
 from iida_cache.resolvers.model import Model
 from iida_cache.resolvers.ranking import OptionLayout
-from iida_cache.scoring.features import FeatureSet
-from iida_cache.training.material import described
-from iida_cache.training.neural.examples import taught
 from iida_cache.training.neural.prepared import Prepared
 from tests.neural.tiny import RAW
-from tests.support import EXAMPLE, gold
+from tests.support import EXAMPLE
 
 STORY = "店で花子は傘を買った。\nすぐに壊した。"
 ODD = [
@@ -113,25 +109,13 @@ for words in ("pretrain data -o pzero", "finetune data --start pzero -o tuned"):
         assert "neural finetune" in cli("resolve", "--model", unfinished, "--text", EXAMPLE).complaint()
 
 
-def test_a_deleted_phrase_s_slot_gets_its_known_answer(data, default_model):
-    def undecided(options):
-        return np.zeros((options.sizes.sum(), 3))
-
-    known = described([gold("花子が 来た。", "寝た。{ガ:花子}")], default_model.frontend, default_model.knowledge)
-    reader = PassageBuilder(data.pretrained.vocabulary, FeatureSet([], []))
-    (example,) = taught(known.pred, reader, default_model.policy(), [undecided], known)
-    nom, acc, _ = example.labels.right[-5:].T.tolist()  # none, the three exophors and 花子
-    assert nom == [0, 0, 0, 0, 1]
-    assert acc == pytest.approx([0.2] * 5, abs=0.001)
-
-
 def test_a_student_learns_from_teachers(trained, tiny_corpus, raw_text, cli):
     teachers = ["--teacher", "joint", "--teacher", trained / "as"]
     neural(
         "prepare", tiny_corpus, "--raw", raw_text, *teachers, "--encoder", trained / "as", "--folds", 2, "-o", "data"
     )
     examples = Prepared.open(Path("data")).taught
-    assert len(examples) > len(RAW)  # with the deletions
+    assert len(examples) >= len(RAW)
     for each in examples:
         assert each.labels.right.sum(0).tolist() == pytest.approx([len(each.slots.counts)] * 3, abs=0.01)
     assert cli("neural", "finetune", "data", "--model", "one-pass", "--updates", 2, "-o", "student").status == 0

@@ -28,10 +28,35 @@ def test_the_json_result(fillers):
                 "head": [12, 14],
                 "sentence": 1,
                 "voice": "active",
+                "negated": False,
                 "arguments": [
-                    {"case": "NOM", "type": "intra", "text": "部長", "span": [6, 8], "head": [6, 8], "score": 0.5},
-                    {"case": "ACC", "type": "inter", "text": "予算案", "span": [0, 3], "head": [2, 3], "score": 0.5},
-                    {"case": "DAT", "type": "dep", "text": "会議", "span": [9, 11], "head": [9, 11], "score": 0.5},
+                    {
+                        "case": "NOM",
+                        "type": "intra",
+                        "text": "部長",
+                        "span": [6, 8],
+                        "head": [6, 8],
+                        "score": 0.5,
+                        "entity": 1,
+                    },
+                    {
+                        "case": "ACC",
+                        "type": "inter",
+                        "text": "予算案",
+                        "span": [0, 3],
+                        "head": [2, 3],
+                        "score": 0.5,
+                        "entity": 0,
+                    },
+                    {
+                        "case": "DAT",
+                        "type": "dep",
+                        "text": "会議",
+                        "span": [9, 11],
+                        "head": [9, 11],
+                        "score": 0.5,
+                        "entity": 2,
+                    },
                 ],
             },
             {
@@ -41,8 +66,14 @@ def test_the_json_result(fillers):
                 "head": [16, 18],
                 "sentence": 1,
                 "voice": "active",
+                "negated": False,
                 "arguments": [{"case": "NOM", "type": "exophora", "referent": "author", "score": 0.5}],
             },
+        ],
+        "entities": [
+            {"id": 0, "name": "予算案", "mentions": [{"text": "予算案", "span": [0, 3], "head": [2, 3]}]},
+            {"id": 1, "name": "部長", "mentions": [{"text": "部長", "span": [6, 8], "head": [6, 8]}]},
+            {"id": 2, "name": "会議", "mentions": [{"text": "会議", "span": [9, 11], "head": [9, 11]}]},
         ],
     }
 

@@ -7,7 +7,6 @@ from hypothesis import given
 
 from iida_cache import Analysis, Resolver, UsageError
 from iida_cache.formats.writers.restored import RestoredWriter
-from iida_cache.restore.insertions import Choice, insertions
 from tests.formats.writing import annotated, documents, written
 from tests.support import EXAMPLE
 from tests.test_properties import STORY, seeded
@@ -192,14 +191,15 @@ def test_a_copy_restores_alike_wherever_it_lay_in_its_batch(resolver):
 @given(text=documents)
 def test_restored_text_minus_its_insertions_is_the_input(default_model, text):
     analysis = Resolver(default_model, min_score=0.05)(text)
-    found = insertions(analysis.document, analysis.predicates, Choice(min_score=0))
+    found = analysis.insertions(min_score=0)
     for marked in (True, False):
         rest = analysis.restored(marked=marked, min_score=0)
         assert rest == pickle.loads(pickle.dumps(analysis)).restored(marked=marked, min_score=0)
         assert len(rest.splitlines()) == len(analysis.text.splitlines())
-        for offset, words, argument in found:
+        for offset, words, number, _, _ in found:
+            predicate = analysis.predicates[number]
             words = f"[{words}]" if marked else words
             assert rest.startswith(words, offset) and re.fullmatch(r"\[?.+[はがをに]\]?", words)
-            assert analysis.sentences[argument.predicate.sentence][0] <= offset <= argument.predicate.head[0]
+            assert analysis.sentences[predicate.sentence][0] <= offset <= predicate.head[0]
             rest = rest[:offset] + rest[offset + len(words) :]
         assert rest == analysis.text

@@ -15,7 +15,7 @@ HABITS = """
 
 
 def count(model, texts):
-    return count_preferences(observe(texts, model.frontend, knowledge().lexicon))[0]
+    return count_preferences(observe(texts, model.frontend, knowledge().lexicon))
 
 
 @pytest.fixture(scope="module")
@@ -53,10 +53,3 @@ def test_an_unseen_verb_says_nothing(preferences):
 @pytest.mark.parametrize("texts", [[], ["先生がパンを食べた。"], ["。"]])
 def test_too_little_text_says_nothing(default_model, texts):
     assert select_pref(count(default_model, texts), "パン", "食べる") == [0, 0, 0]
-
-
-def test_the_discounted_counts_forget_what_was_seen_once_more_than_needed(default_model):
-    texts = [f"先生が{habit}。" for habit in HABITS.split()] * 5 + ["母がパンを焼いた。"] * 2
-    whole, discounted = count_preferences(observe(texts, default_model.frontend, knowledge().lexicon))
-    assert select_pref(whole, "パン", "焼く")[1] > 0 >= select_pref(discounted, "パン", "焼く")[1]
-    assert select_pref(discounted, "魚", "焼く")[1] > 0

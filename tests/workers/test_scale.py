@@ -79,7 +79,7 @@ def test_what_cannot_be_sent_to_a_worker():
         list(spread(threading.Lock().acquire, [False, False], jobs=2))
 
 
-@pytest.mark.parametrize("options", [{"n_jobs": 0}, {"n_jobs": 1.5}, {"n_jobs": 2, "trace": True}])
+@pytest.mark.parametrize("options", [{"n_jobs": 0}, {"n_jobs": 1.5}])
 def test_bad_jobs(resolve, options):
     with pytest.raises(UsageError, match="jobs"):
         resolve.pipe(TEXTS, **options)

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from iida_cache.errors import InputError
-from iida_cache.formats.dialogue import from_lines, from_list
+from iida_cache.formats.dialogue import as_turn, from_lines, from_list
 from iida_cache.formats.input_file import BLANK, MAX_VALUES, InputFile
 from iida_cache.formats.records import Record
 
 _MAX_DEPTH = 100  # deeper fields can be parsed, but not pickled for a worker or written out
+_OBJECT = re.compile(r'\{\s*"')
 _WHOLE_FILE = re.compile(r"\[\s*\{|[\[{]$")
 
 
@@ -33,7 +34,20 @@ def read(file: InputFile) -> Iterator[Record | InputError]:
                 yield file.error(number, error)
 
 
-def _record(line: str, number: int, key: str) -> Record:
+def read_live(file: InputFile) -> Iterator[Record | InputError]:
+    """Yield each line as a piece of a stream: a turn in JSON, such as {"speaker": ..., "text": ...}, or else text."""
+    for number, text, fault in file:
+        line, form = text.strip(BLANK), file.reading.form
+        if fault or not (form == "jsonl" or (not form and _OBJECT.match(line))):
+            yield fault or Record(str(number), text.rstrip("\r\n"), line=number)
+        elif line:
+            try:
+                yield as_turn(_record(line, number, file.reading.column or "text", turn=True))
+            except InputError as error:
+                yield file.error(number, error)
+
+
+def _record(line: str, number: int, key: str, *, turn: bool = False) -> Record:
     if len(line) > MAX_VALUES and sum(map(line.count, ",[{")) > MAX_VALUES:
         raise InputError(f"the record has more than {MAX_VALUES:,} commas and brackets; leave out its largest fields")
     try:
@@ -41,6 +55,8 @@ def _record(line: str, number: int, key: str) -> Record:
     except (ValueError, RecursionError) as error:
         cause = f"{error.msg} at column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
         raise InputError(f"not JSON ({cause}); each line must be one whole record") from None
+    if turn and isinstance(fields, dict) and key not in fields and "content" in fields:  # a message of a chat API
+        key = "content"
     source = from_list(fields) if isinstance(fields, dict) and key not in fields else None
     if source:
         fields[key] = source.text

@@ -20,7 +20,7 @@ def read_html(file: InputFile) -> Iterator[Record | InputError]:
     from iida_cache.formats.markup import html
 
     for record in _read(file, html.source):
-        yield replace(record, needs_bom=bool(_OTHER_CHARSET.search(record.text, 0, 2000)))
+        yield replace(record, needs_bom=file.has_bom or bool(_OTHER_CHARSET.search(record.text, 0, 2000)))
 
 
 def read_markdown(file: InputFile) -> Iterator[Record]:
@@ -56,6 +56,6 @@ def read_ass(file: InputFile) -> Iterator[Record]:
 def _read(file: InputFile, source: Callable[[str], Source]) -> Iterator[Record]:
     if whole := text.whole(file):
         try:
-            yield Record(file.id, whole, source=source(whole))
+            yield Record(file.id, whole, source=source(whole), needs_bom=file.has_bom)
         except InputError as error:
             raise file.error(None, error) from None

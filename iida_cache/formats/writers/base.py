@@ -6,18 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from iida_cache.api.analysis import Analysis
-from iida_cache.arguments import Argument, Predicate
+from iida_cache.arguments import Argument, Mention, Predicate
 from iida_cache.formats.records import Record
 from iida_cache.frontend.text.markup import Prose
 
 
-def prose_of(analysis: Analysis) -> Prose:
-    markup = analysis.document.parse.tokens.markups[analysis.document.row] if analysis.document else None
-    whole = markup.visible if markup and isinstance(markup.visible, str) else None  # a stream keeps only excerpts
-    return Prose(analysis.text, whole or analysis.text)
-
-
-def spelt(prose: Prose, item: Argument | Predicate) -> str:
+def spelt(prose: Prose, item: Argument | Mention | Predicate) -> str:
     """Its text without markup, or "" for an exophor."""
     return prose(*item.span) if prose.is_marked and item.span else item.text or ""
 
@@ -32,6 +26,7 @@ class Writer(ABC):
     restored: bool = False  # whether to add the restored text as a field
     several: bool = False  # whether there is more than one document
     columns: tuple[str, ...] = ()  # the input fields of the first documents; later ones may have others
+    entities: bool = True  # False to finish a draft whose header has no columns for entities, speakers or negation
 
     def header(self) -> str:
         return ""

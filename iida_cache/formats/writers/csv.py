@@ -9,17 +9,18 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
 
-from iida_cache.api.analysis import Analysis
+from iida_cache.api.analysis import Analysis, prose_of
 from iida_cache.arguments import Predicate
 from iida_cache.formats.records import Record, with_fields
-from iida_cache.formats.writers.base import Writer, prose_of, spelt
+from iida_cache.formats.writers.base import Writer, spelt
 from iida_cache.formats.writers.restored import check
 from iida_cache.frontend.text.markup import Prose
 
-COLUMNS = (
+_ARGUMENT_COLUMNS = (
     *("sentence", "sentence_text", "predicate", "lemma", "case", "argument", "referent", "type", "score"),
     *("predicate_start", "predicate_end", "argument_start", "argument_end"),
 )
+COLUMNS = (*_ARGUMENT_COLUMNS, "negated", "entity", "entity_name", "speaker")
 LONGEST_CELL = 16_000  # characters; Excel's limit is 32,767 UTF-16 units, and it spills the rest over other rows
 
 # Cells that a spreadsheet may run as a formula get a leading apostrophe. So do cells that already start with one, so
@@ -35,8 +36,12 @@ class CsvWriter(Writer):
     def __post_init__(self) -> None:
         check(self.restoring)
 
+    @property
+    def _own(self) -> tuple[str, ...]:
+        return COLUMNS if self.entities else _ARGUMENT_COLUMNS
+
     def header(self) -> str:
-        names = dict.fromkeys(["id", *COLUMNS, *(["restored"] if self.restored else []), "other_fields"])
+        names = dict.fromkeys(["id", *self._own, *(["restored"] if self.restored else []), "other_fields"])
         names = with_fields(names, dict.fromkeys(self.columns))
         del names["other_fields"]
         return "\ufeff" + _lines([[*names, "other_fields"]])  # without the mark, Excel takes UTF-8 for CP932
@@ -50,7 +55,7 @@ class CsvWriter(Writer):
         height = max(len(rows), *map(len, restored + carried))
         repeated = [pieces * height if len(pieces) == 1 else pieces for pieces in carried]
         return _lines(
-            [analysis.id, *map((row or {}).get, COLUMNS), *cells]
+            [analysis.id, *map((row or {}).get, self._own), *cells]
             for row, *cells in zip_longest(rows, *restored, *repeated)
         )
 
@@ -77,11 +82,17 @@ def _slots(predicate: Predicate, prose: Prose) -> Iterator[dict[str, Any]]:
     start, end = predicate.span
     text = spelt(prose, predicate)
     shared = {"predicate": text, "lemma": predicate.lemma, "predicate_start": start, "predicate_end": end}
+    shared["negated"] = predicate.negated
     if not predicate.arguments:
         yield shared
     for argument in predicate.arguments:
         span = dict(zip(("argument_start", "argument_end"), argument.span or (), strict=False))
-        yield shared | argument.to_dict() | span | {"argument": spelt(prose, argument)}
+        yield (
+            shared
+            | argument.to_dict()
+            | span
+            | {"argument": spelt(prose, argument), "entity_name": argument.entity and argument.entity.name}
+        )
 
 
 def _lines(rows: Iterable[Iterable[Any]]) -> str:

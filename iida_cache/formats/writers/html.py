@@ -12,6 +12,7 @@ from iida_cache.restore.html_assets import SCRIPT, STYLE
 from iida_cache.restore.html_view import escaped
 
 _LEGEND = """<p class="legend"><span><span class="antecedent" style="--hue:212">antecedent</span></span>
+<span><span class="mention" style="--hue:212">same entity</span></span>
 <span><span class="zero" style="--hue:212">omitted argument<small>score</small></span></span>
 <span><span class="zero exophor">not in the text</span></span>
 <span><span class="predicate">predicate</span></span></p>"""

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from urllib.parse import quote
 
-from iida_cache.api.analysis import Analysis
-from iida_cache.arguments import Argument, Case, Predicate, Referent
+from iida_cache.api.analysis import Analysis, prose_of
+from iida_cache.arguments import Argument, Case, Mention, Predicate, Referent
 from iida_cache.formats.records import Record
-from iida_cache.formats.writers.base import Writer, prose_of, spelt
+from iida_cache.formats.writers.base import Writer, spelt
 from iida_cache.formats.writers.word_lines import Chunk, word_lines
 from iida_cache.restore.trees import Word
 from iida_cache.terminal import one_line
@@ -80,6 +80,10 @@ class _Document:
         self._name, self._prose = name, prose_of(analysis)
         self._predicates = {predicate.head[1]: predicate for predicate in analysis.predicates}
         nouns = {each.head[1] for predicate in analysis.predicates for each in predicate.arguments if each.head}
+        self._links = {
+            later.head[1]: earlier for each in analysis.entities for earlier, later in pairwise(each.mentions)
+        }
+        nouns |= self._links.keys() | {each.head[1] for each in self._links.values()}
         self._heads = nouns | self._predicates.keys()  # tokens are identified by their end offsets
         self.sentences = [[(chunk, self._split(chunk)) for chunk in chunks] for chunks in word_lines(analysis)]
         self._address = {
@@ -112,23 +116,24 @@ class _Document:
                 head = following if following < stop else -1 if chunk.head < 0 else stops[chunk.head] - 1
                 ends = [word.end for word in phrase]
                 main = next((end for end in ends if end in self._heads), content)
-                yield f"+ {head}D" + "".join(self._tags(self._predicates[e]) for e in ends if e in self._predicates)
+                tags = [self._rel("=", self._links[end]) for end in ends if end in self._links]
+                tags += [self._tags(self._predicates[end]) for end in ends if end in self._predicates]
+                yield f"+ {head}D {''.join(tags)}".rstrip()
                 yield from (_morpheme(word) + (" <内容語>" if word.end == main else "") for word in phrase)
         yield "EOS"
 
     def _tags(self, predicate: Predicate) -> str:
         scores = ";".join(f"{_CASES[each.case]}/{each.score:.3f}" for each in predicate.arguments)
-        return (
-            " " + "".join(map(self._rel, predicate.arguments)) + "<用言>" + (f"<項スコア:{scores}>" if scores else "")
-        )
+        rels = "".join(self._rel(_CASES[each.case], each.referent or each) for each in predicate.arguments)
+        return f"{rels}<用言>" + (f"<項スコア:{scores}>" if scores else "")
 
-    def _rel(self, argument: Argument) -> str:
-        if argument.referent:
-            target = f'"{_REFERENTS[argument.referent]}"'
+    def _rel(self, relation: str, other: Argument | Mention | Referent) -> str:
+        if isinstance(other, Referent):
+            target = f'"{_REFERENTS[other]}"'
         else:
-            assert argument.head
-            target = f'"{one_line(spelt(self._prose, argument)).translate(_TARGET)}" {self._address[argument.head[1]]}'
-        return f'<rel type="{_CASES[argument.case]}" target={target}/>'
+            assert other.head
+            target = f'"{one_line(spelt(self._prose, other)).translate(_TARGET)}" {self._address[other.head[1]]}'
+        return f'<rel type="{relation}" target={target}/>'
 
 
 def _morpheme(word: Word) -> str:

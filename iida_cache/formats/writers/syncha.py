@@ -28,10 +28,13 @@ class SynchaWriter(Writer):
 
 
 def _marks(analysis: Analysis, chunks: list[Chunk]) -> dict[int, dict[str, object]]:
-    """The fourth-column attributes (id, ga, o, ni, type) of each token that has any, keyed by its end offset."""
+    """The fourth-column attributes (id, eq, ga, o, ni, type) of each token that has any, keyed by its end offset."""
     ends = sorted({each.head[1] for predicate in analysis.predicates for each in predicate.arguments if each.head})
     ids = {end: number for number, end in enumerate(ends, 1)}
     marks: dict[int, dict[str, object]] = {end: {"id": number} for end, number in ids.items()}
+    for number, entity in enumerate((each for each in analysis.entities if len(each.mentions) > 1), 1):
+        for mention in entity.mentions:
+            marks.setdefault(mention.head[1], {})["eq"] = number
     # As in the NAIST Text Corpus, the predicate 提出する is marked on its する.
     light = {one.end: other.end for chunk in chunks for one, other in pairwise(chunk.words) if _is_light(one, other)}
     heads = {predicate.head[1] for predicate in analysis.predicates}

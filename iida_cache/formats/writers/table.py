@@ -4,10 +4,10 @@ from itertools import chain, groupby
 
 from rich.cells import cell_len
 
-from iida_cache.api.analysis import Analysis
+from iida_cache.api.analysis import Analysis, prose_of
 from iida_cache.arguments import Argument
 from iida_cache.formats.records import Record
-from iida_cache.formats.writers.base import Writer, prose_of, spelt
+from iida_cache.formats.writers.base import Writer, spelt
 from iida_cache.frontend.text.markup import Prose
 from iida_cache.terminal import one_line
 
@@ -49,4 +49,6 @@ def _lines(analysis: Analysis) -> list[str]:
 
 def _cells(argument: Argument, prose: Prose) -> tuple[str, str, str, str]:
     filler = one_line(spelt(prose, argument) or str(argument.referent))
+    if argument.speaker and argument.speaker not in filler:
+        filler += f"={one_line(argument.speaker)}"
     return argument.case, f"[{filler}]" if argument.is_zero else filler, argument.type, f"{argument.score:.2f}"

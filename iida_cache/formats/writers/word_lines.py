@@ -9,8 +9,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from iida_cache.api.analysis import Analysis, document_of
-from iida_cache.formats.writers.base import prose_of
+from iida_cache.api.analysis import Analysis, document_of, prose_of
 from iida_cache.frontend.text.markup import Prose
 from iida_cache.restore.trees import Node, Tree, Word, sentence_trees
 from iida_cache.terminal import one_line

@@ -24,11 +24,13 @@ def plain(visible: str) -> str:
 class Prose:
     """Gives stretches of a text for people to read: without its markup, but with its labels."""
 
-    def __init__(self, text: str, visible: str) -> None:
-        self._text, self.is_marked = text, visible != text
+    def __init__(self, text: str, visible: str, origin: int = 0) -> None:
+        """`origin` is the offset at which the text starts, if it is a piece of a stream."""
+        self._text, self._origin, self.is_marked = text, origin, visible != text
         self.copy = re.sub(f"{LABEL}+", lambda label: text[label.start() : label.end()], visible)
 
     def __call__(self, start: int, end: int) -> str:
+        start, end = start - self._origin, end - self._origin
         piece = self.copy[start:end]
         return piece if piece == self._text[start:end] else plain(piece)
 

@@ -21,7 +21,6 @@ from iida_cache.resolvers.ranking import OptionLayout, Options
 
 OptionScorer = Callable[[Options], Array]
 _DOCUMENTS = 50
-_CERTAIN = 30  # the logit bonus that gives a known answer nearly all of the probability
 
 
 @dataclass
@@ -64,14 +63,10 @@ def taught(
     reader: PassageBuilder,
     policy: CachePolicy,
     teachers: Sequence[OptionScorer],
-    known: DescribedGold | None = None,
 ) -> Iterator[Example]:
-    """Label raw text with the mean of the teachers' distributions. `known` answers override it in their slots."""
+    """Label raw text with the mean of the teachers' distributions."""
     for options in all_options(pred, policy, None):
         probability = np.mean([softmax(teacher(options), options.sizes) for teacher in teachers], 0)
-        if known:
-            accepted = known.accepts(options.predicate, options.filler) & (known.type[options.predicate] >= 0)
-            probability = softmax(np.log(probability + 1e-6) + _CERTAIN * accepted, options.sizes)
         right = probability.astype(np.float16)
         for document, slots, rows in reader.slots(options):
             nothing = np.empty((0, 3), np.int8)

@@ -1,7 +1,6 @@
 """The one-pass model's training objective: all slots of a document at once, plus the auxiliary tasks."""
 
 from collections.abc import Sequence
-from itertools import product
 
 import numpy as np
 import torch
@@ -16,6 +15,7 @@ from iida_cache.neural.one_pass.resolver import HEAD_INPUTS, head_inputs
 from iida_cache.neural.one_pass.windows import windows
 from iida_cache.resolvers.joint import FIXED
 from iida_cache.resolvers.ranking import OptionLayout
+from iida_cache.training.calibration import best_mix
 from iida_cache.training.neural.examples import Example, layout_of, zero_f1
 from iida_cache.training.neural.loop import Task
 
@@ -131,17 +131,9 @@ class OnePassTask(Task):
         return zero_f1(examples, argmax(probability, layout.sizes))
 
     def mix(self) -> tuple[float, float]:
-        """Grid-search the weights of the network's and the linear model's logits for the highest likelihood."""
         examples, neural, layout = self._all()
         right, linear = (np.concatenate([getattr(e.labels, name) for e in examples]) for name in ("right", "linear"))
-        if not len(linear):
-            return 1.0, 0.0
-
-        def likelihood(mix: tuple[float, float]) -> float:
-            probability = softmax(mix[0] * neural + mix[1] * linear.astype(np.float32), layout.sizes) * right
-            return float(np.log(np.add.reduceat(probability, prefix_sums(layout.sizes)[:-1]) + 1e-6).sum())
-
-        return max(product([step / 10 for step in range(1, 11)], [step / 10 for step in range(10)]), key=likelihood)
+        return best_mix(neural, linear, right, layout.sizes) if len(linear) else (1.0, 0.0)
 
     @torch.no_grad()
     def _all(self) -> tuple[list[Example], Array, OptionLayout]:

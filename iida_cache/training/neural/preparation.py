@@ -20,7 +20,6 @@ from iida_cache.neural.passage import PassageBuilder
 from iida_cache.neural.pretrained import Pretrained
 from iida_cache.resolvers.model import Model
 from iida_cache.scoring.features import FeatureSet
-from iida_cache.training.deletion import deletions
 from iida_cache.training.features import FeatureFiles
 from iida_cache.training.frontend import train_frontend
 from iida_cache.training.material import described
@@ -76,9 +75,6 @@ class Preparer:
                 prepared.taught += taught(pred, reader, policy, teachers)
             else:
                 prepared.raw += raw_texts(parse, pretrained.vocabulary)
-        if teachers:
-            for part in self._deleted(texts):
-                prepared.taught += taught(part.pred, reader, policy, teachers, part)
         return prepared
 
     def _pretrained(self, texts: Sequence[str]) -> Pretrained:
@@ -95,12 +91,6 @@ class Preparer:
             own, rest = ([g for g, f in zip(golds, fold, strict=True) if (f == number) == side] for side in (1, 0))
             frontend = train_frontend(rest, self.files, self.seed) if rest else self.base.frontend
             yield described(own, frontend, self.base.knowledge)
-
-    def _deleted(self, texts: Sequence[str]) -> Iterator[DescribedGold]:
-        """Make artificial zeros by deleting arguments, since natural text has too few omitted objects to learn from."""
-        golds = deletions(texts, self.base, np.random.default_rng(self.seed))
-        for batch in batches(golds, lambda gold: len(gold.text)):
-            yield described(batch, self.base.frontend, self.base.knowledge)
 
     def _sample(self, path: Path) -> list[str]:
         texts = list(read_raw(path))

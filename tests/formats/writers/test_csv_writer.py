@@ -22,9 +22,9 @@ def unguarded(cell):
 def test_a_row_for_each_argument_and_for_what_has_none():
     analysis = annotated("傘を 買った。{ガ:著者,ヲ:傘}", "雨。")
     assert written(CsvWriter(), analysis).split("\r\n")[1:] == [
-        "1,0,傘を買った。,買った,買う,NOM,,author,exophora,1.0,2,5,,,",
-        "1,0,傘を買った。,買った,買う,ACC,傘,,dep,1.0,2,5,0,1,",
-        "1,1,雨。,,,,,,,,,,,,",
+        "1,0,傘を買った。,買った,買う,NOM,,author,exophora,1.0,2,5,,,false,,,,",
+        "1,0,傘を買った。,買った,買う,ACC,傘,,dep,1.0,2,5,0,1,false,0,傘,,",
+        "1,1,雨。,,,,,,,,,,,,,,,,",
         "",
     ]
 

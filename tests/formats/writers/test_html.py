@@ -16,7 +16,7 @@ from tests.formats.writing import annotated, documents, written
 from tests.support import EXAMPLE
 from tests.test_properties import seeded
 
-OURS = {"article", "div", "h2", "li", "p", "small", "span", "ul"}
+OURS = {"article", "b", "div", "h2", "li", "p", "small", "span", "ul"}
 
 
 class Page(HTMLParser):
@@ -51,7 +51,7 @@ class Page(HTMLParser):
 def test_an_omitted_argument_is_linked_to_its_antecedent():
     page = Page(annotated("猫が 学生だ。{ガ:猫}", "すぐ 見た。{ガ:著者,ヲ:学生}")._repr_html_())
     (antecedent,), (author, zero) = page.find("antecedent"), page.find("zero")
-    assert (antecedent["text"], author["text"], zero["text"]) == ("学生", "authorが", "学生を")
+    assert (antecedent["text"], author["text"], zero["text"]) == ("学生", "書き手が", "学生を")
     assert (zero["data-at"], zero["style"]) == (antecedent["data-at"], antecedent["style"])
     assert page.texts("predicate") == ["学生", "だ", "見た"]
 
