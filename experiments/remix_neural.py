@@ -22,18 +22,25 @@ from iida_cache.training.material import described
 from iida_cache.training.neural.examples import all_options
 
 
-def remixed(neural: Model, joint: Model, dev: Sequence[Gold]) -> Model:
+def remixed(neural: Model, joint: Model, corpora: Sequence[Sequence[Gold]]) -> Model:
     network, linear = neural.slots, joint.slots
     if not (isinstance(network, OnePass) and isinstance(linear, Joint)):
         raise SystemExit("--model must be a one-pass model, and --base a joint one")
     # Word clusters are numbered anew by each training, so the network must do without them.
     alone = replace(network, features=[each for each in network.features if ".class" not in each], linear=None)
+    dev = [gold for golds in corpora for gold in golds]
     text, policy = described(dev, joint.frontend, joint.knowledge), joint.policy(neural.cache)
     columns = [
         (alone.ranker(each), linear.ranker(each), text.accepts(each.predicate, each.filler), each.sizes)
         for each in all_options(text.pred, policy, None)
     ]
-    slots = replace(alone, linear=linear, mix=best_mix(*map(np.concatenate, zip(*columns, strict=True))))
+    # Each corpus counts the same, or the largest would decide alone.
+    corpus = np.arange(len(corpora)).repeat([*map(len, corpora)])[
+        text.parse.tokens.document[text.parse.predicates.token]
+    ]
+    by_network, by_linear, right, sizes = map(np.concatenate, zip(*columns, strict=True))
+    mix = best_mix(by_network, by_linear, right, sizes, 1 / np.bincount(corpus)[corpus])
+    slots = replace(alone, linear=linear, mix=mix)
     training = {**neural.training, "base": joint.training}
     model = replace(joint, kind=neural.kind, slots=slots, cache=neural.cache, calibration=Calibration())
     return replace(
@@ -48,7 +55,7 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("--base", default="joint")
     parser.add_argument("-o", "--output", type=Path, required=True)
     options = parser.parse_args(arguments)
-    dev = [gold for name in options.corpus for gold in open_corpus(name).read("dev")]
+    dev = [open_corpus(name).read("dev") for name in options.corpus]
     remixed(Model.open(options.model), Model.open(options.base), dev).save(options.output)
 
 

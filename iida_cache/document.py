@@ -21,7 +21,7 @@ from iida_cache.arrays import Array, members, slices_by_size
 
 Span = tuple[int, int]
 
-BLOCK = 12_000  # bunsetsu in a block (about 50,000 characters); limits the memory that attributes take
+BLOCK = 12_000  # bunsetsu in the largest block (about 50,000 characters); limits the memory that attributes take
 BY = [zlib.crc32(word.encode()) for word in ("によって", "により", "によりまして")]  # as `Words.lemma` has them
 
 
@@ -83,6 +83,8 @@ class Tokens:
 
     def has(self, flags: int) -> Array:
         """Return a mask of the tokens that have any of these bit flags, which `frontend.words` defines."""
+        if len(self.entries) > 4 * BLOCK:  # a long text's masks are not worth their memory
+            return self.words.flags & flags != 0
         if flags not in self._marked:
             self._marked[flags] = self.words.flags & flags != 0
             self._marked[flags].flags.writeable = False
@@ -97,7 +99,7 @@ class Tokens:
 
     def lemma(self, token: int) -> str:
         """The dictionary form, in NFKC."""
-        lemma = self.tags(token)[6]
+        lemma = self.entries[token].partition("\t")[2].split(",", 7)[6]
         return unicodedata.normalize("NFKC", self.surface(token) if lemma == "*" else lemma)
 
     def surface(self, token: int) -> str:
@@ -197,10 +199,10 @@ class Parse:
         return [Document(self, row) for row in range(len(self.tokens.texts))]
 
     def blocks(self) -> list[range]:
-        """Split the sentences into blocks of about BLOCK bunsetsu. An ordinary batch is a single block."""
+        """Split the sentences into blocks. An ordinary batch is one; a long one gets small ones, to save memory."""
         if len(self.chunks) <= BLOCK:
             return [range(len(self.tokens.sentence_span))]
-        return [range(each.start, each.stop) for each in slices_by_size(np.diff(self.sentence_chunks), BLOCK)]
+        return [range(each.start, each.stop) for each in slices_by_size(np.diff(self.sentence_chunks), BLOCK // 4)]
 
     def take(self, sentences: Array, documents: range | None = None) -> "Parse":
         """Return a parse of only these sentences, whose indices must be in ascending order.

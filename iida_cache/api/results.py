@@ -12,7 +12,7 @@ from iida_cache.frontend.joining import Piece
 from iida_cache.frontend.negation import negated
 from iida_cache.frontend.predicates import dictionary_forms
 from iida_cache.frontend.speech import Dialogue
-from iida_cache.resolvers.entities import Entities
+from iida_cache.resolvers.entities import Entities, Strings
 from iida_cache.resolvers.fillers import EXOPHORS, NONE, Fillers
 
 _CASES, _TYPES, _VOICES = list(Case), list(ArgumentType), list(Voice)
@@ -85,8 +85,9 @@ def _predicates(parse: Parse, first: int = 0) -> list[Predicate]:
     sentence = tokens.sentence_index[parse.chunks.sentence[found.chunk]]
     offsets = start[found.first], end[found.stop - 1], start[found.token], end[found.token]
     rows = zip(*np.array([owner, *offsets, sentence, found.voice, negated(parse, found)]).tolist(), strict=True)
+    shared = Strings()
     return [
-        Predicate(texts[text][a:b], lemma, (a, b), (c, d), number, _VOICES[voice], [], bool(denied))
+        Predicate(shared[texts[text][a:b]], shared[lemma], (a, b), (c, d), number, _VOICES[voice], [], bool(denied))
         for (text, a, b, c, d, number, voice, denied), lemma in zip(rows, dictionary_forms(tokens, found), strict=True)
     ]
 
@@ -105,7 +106,7 @@ def _add_arguments(predicates: list[Predicate], fillers: Fillers, entities: list
         tokens.end[noun],
     )
     table = np.array([slots[0] - first, slots[1], fillers.types()[slots], filler, tokens.document[noun], *offsets])
-    scores = fillers.score[slots]
+    scores, shared = fillers.score[slots], Strings()
     for at in range(0, len(filler), _AT_ONCE):
         some = zip(*table[:, at : at + _AT_ONCE].tolist(), scores[at : at + _AT_ONCE].tolist(), strict=True)
         for number, case, kind, code, text, start, end, head, head_end, score in some:
@@ -113,7 +114,7 @@ def _add_arguments(predicates: list[Predicate], fillers: Fillers, entities: list
             if code < 0:
                 argument = Argument(predicate, _CASES[case], _TYPES[kind], score, referent=_REFERENTS[code])
             else:
-                span, phrase = (start, end), tokens.texts[text][start:end]
+                span, phrase = (start, end), shared[tokens.texts[text][start:end]]
                 own = span if head == start and head_end == end else (head, head_end)
                 argument = Argument(
                     predicate, _CASES[case], _TYPES[kind], score, phrase, span, own, None, None, entities[text]

@@ -20,9 +20,9 @@ _NEARBY = 6  # the mentions just before a pronoun that are tried besides the cac
 _COPIED = (
     *("sentence_index", "speaker", "quotation", "head_bf", "noun_pos", "noun_class", "noun_char", "ne", "agency"),
     *("marker", "mark", "determiner", "in_parentheses", "dep_end", "is_last", "beginning", "script", "size"),
-    *("punctuation", "mentions", "topic_mentions", "head_lemma", "opens_text"),
+    *("punctuation", "mentions", "topic_mentions", "head_lemma", "opens_text", "class32", "animacy"),
 )
-_OWN = ("document", "offset", "governor", "spelling", "stem", "opening", "kind", "modifier")
+_OWN = ("document", "offset", "governor", "spelling", "stem", "opening", "kind", "modifier", "anaphor")
 _POINTERS = np.array([[stable_hash(word)] for word in ("この", "その", "あの", "同")], np.uint32)
 
 
@@ -34,6 +34,12 @@ def mention_kinds(bunsetsu: BunsetsuAttributes) -> Array:
     proper = bunsetsu.count(tokens.has(w.PROPER)) > 0
     tests = [np.zeros_like(proper), proper & ~pronoun, pronoun, pointing, tokens.has(w.DEPENDENT)[bunsetsu.noun]]
     return np.array(tests).argmax(0)
+
+
+def _anaphors(bunsetsu: BunsetsuAttributes) -> Array:
+    """Group the words that look for the same sort of antecedent: 彼 with 彼女, これ with それ, and 同社 with 同市."""
+    kind, same = bunsetsu.once(mention_kinds), bunsetsu.words.first_char[bunsetsu.chunks.phrase] == ord("同")
+    return np.where(kind == PRONOUN, 3 + bunsetsu.noun_class, (kind == POINTING) * (1 + same))
 
 
 def mention_table(bunsetsu: BunsetsuAttributes, rows: Array) -> Array:
@@ -53,6 +59,7 @@ def mention_table(bunsetsu: BunsetsuAttributes, rows: Array) -> Array:
         words.lemma[chunks.phrase],
         bunsetsu.once(mention_kinds),
         pick(combine(bunsetsu.main_lemma, bunsetsu.ending), child),
+        _anaphors(bunsetsu),
     ]
     return np.array([*own, *(getattr(bunsetsu, name) for name in _COPIED)]).astype(np.uint32).take(rows, 1)
 
@@ -80,6 +87,8 @@ class Mentions(Attributes):
     noun_char: Array
     noun_class: Array
     agency: Array
+    marker: Array
+    mark: Array
 
     def __init__(self, table: Array) -> None:
         vars(self).update(zip(_OWN + _COPIED, table, strict=True))
@@ -186,6 +195,20 @@ class Links(Attributes):
         mentions = self.mentions
         child = mentions.governor[self.antecedent] == mentions.offset[self.mention] + 1
         return (child + 2 * self._same(mentions.governor)) * (self._back == 0)
+
+    @attribute
+    def parallel(self) -> Array:
+        """Whether the two have the same particle."""
+        return self._same(self.mentions.marker)
+
+    @attribute
+    def rivals(self) -> Array:
+        """How many other names or people the mention could stand for: none, one, or more."""
+        mentions = self.mentions
+        likely = (mentions.kind[self.antecedent] == NAME) | (mentions.agency[self.antecedent] == 2)
+        return np.minimum(
+            np.add.reduceat(likely, prefix_sums(self.sizes)[:-1], dtype=int).repeat(self.sizes) - likely, 2
+        )
 
     @attribute
     def rank(self) -> Array:

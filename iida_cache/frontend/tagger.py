@@ -6,13 +6,14 @@ import numpy as np
 
 from iida_cache.arrays import Array, changes, padded
 from iida_cache.document import Tokens
-from iida_cache.frontend.words import CONTENT, DEPENDENT, HIRAGANA, NOUN
+from iida_cache.frontend.words import ADJECTIVE, CONTENT, DEPENDENT, HIRAGANA, NOUN
 from iida_cache.scoring.features import Attributes, Roles, attribute, stable_hash
 from iida_cache.scoring.scorer import ROWS_AT_ONCE, Scorer
 
 _OFFSETS = (-2, -1, 0, 1, 2, 3)
-_RESPECTFUL, _AGAIN = stable_hash("になる"), stable_hash("また")
+_RESPECTFUL, _AGAIN, _GOOD = map(stable_hash, ("になる", "また", "いい"))
 _GRACIOUS = np.array([[stable_hash("くださり")], [stable_hash("下さり")]], np.uint32)
+_GIVING = np.array([[stable_hash(word)] for word in ("いただく", "頂く", "くださる", "下さる")], np.uint32)
 _PREDICATE_MARGIN = -0.7  # favours recall: a missed predicate loses all its slots, but a false one can stay empty
 
 
@@ -56,4 +57,9 @@ def tag(scorer: Scorer, tokens: Tokens) -> tuple[Array, Array]:
     )
     starts[1:] |= (lemma[1:] == _AGAIN) & tokens.has(NOUN)[:-1]
     predicates[:-1] |= lemma[1:] == _RESPECTFUL
+    # In the corpora these nearly always end a compound, but not in おいしく|いただく or 料理|いい.
+    giving = tokens.has(ADJECTIVE)[:-1] & (lemma[1:] == _GIVING).any(0)
+    good = tokens.has(NOUN)[:-1] & (lemma[1:] == _GOOD) & (tokens.has(ADJECTIVE) & tokens.has(CONTENT))[1:]
+    alone = 1 + np.flatnonzero(giving | good)
+    starts[alone] = predicates[alone] = True
     return starts | changes(tokens.segment), predicates & tokens.has(CONTENT)

@@ -112,17 +112,7 @@ def _tokenize(copy: str, sources: Sequence[Source], user_dic: "UserDictionary | 
     for blank in "\n" + MASKS:
         text = text.replace(blank, " ")
 
-    entries: list[str] = []
-    distinct: dict[str, str] = {}  # words repeat, so a long text needs far less memory if they share their strings
-    codes, columns, places = code_points(text), [], []
-    for first in range(0, len(segments) or 1, _SEGMENTS_AT_ONCE):
-        some = segments[first : first + _SEGMENTS_AT_ONCE]
-        found = mecab.analyse([" ".join([text[start:end] for start, end in pieces]) for _, pieces in some], user_dic)
-        entries += map(distinct.setdefault, found, found)
-        columns.append(_words.columns(found))
-        places.append(_locate(columns[-1][0], codes, some, first))
-    words, (start, end, segment) = Words(*np.ascontiguousarray(np.hstack(columns))), np.hstack(places)
-
+    entries, words, (start, end, segment) = _analysed(text, segments, user_dic)
     table = np.array(sentences, np.int64).reshape(-1, 4)
     document, origin, spans = table[:, 0], table[:, 1], table[:, 2:]
     segment_sentence = np.array([sentence for sentence, _ in segments], np.int64)
@@ -133,6 +123,24 @@ def _tokenize(copy: str, sources: Sequence[Source], user_dic: "UserDictionary | 
     end -= shift
     spans, index = spans - origin[:, None], np.arange(len(document)) - document.searchsorted(document)
     return Tokens([], entries, words, start, end, gap, segment, segment_sentence, spans, document, index)
+
+
+def _analysed(text: str, segments: list[Segment], user_dic: "UserDictionary | None") -> tuple[list[str], Words, Array]:
+    """Run MeCab. Return each token's entry and attributes, and what `_locate` finds."""
+    entries: list[str] = []
+    distinct: dict[str, str] = {}  # words repeat, so a long text needs far less memory if they share their strings
+    firsts, bounds = range(0, len(segments), _SEGMENTS_AT_ONCE), [0]
+    for first in firsts:
+        some = segments[first : first + _SEGMENTS_AT_ONCE]
+        found = mecab.analyse([" ".join([text[start:end] for start, end in pieces]) for _, pieces in some], user_dic)
+        entries += map(distinct.setdefault, found, found)
+        bounds.append(len(entries))
+    codes = code_points(text)
+    columns, places = np.empty((len(Words._fields), len(entries)), np.uint32), np.empty((3, len(entries)), np.int64)
+    for first, (low, high) in zip(firsts, pairwise(bounds), strict=True):
+        columns[:, low:high] = _words.columns(entries[low:high])
+        places[:, low:high] = _locate(columns[0, low:high], codes, segments[first : first + _SEGMENTS_AT_ONCE], first)
+    return entries, Words(*columns), places
 
 
 def _locate(lengths: Array, codes: Array, segments: list[Segment], first: int) -> Array:

@@ -20,6 +20,14 @@ from iida_cache.resolvers.fillers import Fillers
 _TELLING = {NAME: 3, NOUN: 2, POINTING: 2, FORMAL: 1, PRONOUN: 0}  # which kind of mention names an entity best
 
 
+class Strings(dict[str, str]):
+    """Gives one object for equal strings, since a long text repeats its words."""
+
+    def __missing__(self, text: str) -> str:
+        self[text] = text
+        return text
+
+
 @dataclass(slots=True, eq=False)
 class Chain:
     """An entity while its mentions are being read."""
@@ -48,7 +56,7 @@ class Chains(dict[int, Linked]):
         tokens, chunks = fillers.parse.tokens, fillers.parse.chunks
         text, visible = tokens.texts[document], tokens.visible(document)
         rows = rows[tokens.start[chunks.noun[rows]].argsort()]
-        noun = chunks.noun[rows]
+        noun, shared = chunks.noun[rows], Strings()
         spans = (
             tokens.start[chunks.phrase[rows]],
             tokens.end[chunks.phrase_last[rows]],
@@ -60,8 +68,8 @@ class Chains(dict[int, Linked]):
         ):
             scores = fillers.link_score[columns[-1]].tolist()
             for start, end, head, head_end, kind, antecedent, _, score in zip(*columns.tolist(), scores, strict=True):
-                span, phrase = (start, end), text[start:end]
-                name = phrase if visible is text else plain(visible[start:end])
+                span, phrase = (start, end), shared[text[start:end]]
+                name = phrase if visible is text else shared[plain(visible[start:end])]
                 # 同社 is a pronoun, while その傘 names its thing.
                 telling = 0 if kind == POINTING and name.startswith("同") else _TELLING[kind]
                 own = span if (head, head_end) == span else (head, head_end)

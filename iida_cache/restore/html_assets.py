@@ -10,8 +10,9 @@ STYLE = """
 .iida-cache .legend .zero { font-size: 1em }
 .iida-cache article { position: relative }
 .iida-cache .row { display: flex; gap: 1rem; align-items: baseline; border-top: 1px solid #8883 }
-.iida-cache .row > :first-child { margin-right: 1rem }
-.iida-cache .row > :first-child { flex: 0 0 1.6rem; text-align: right; font-size: .75rem; opacity: .55 }
+.iida-cache .row > :first-child {
+  flex: 0 0 1.6rem; margin-right: 1rem; text-align: right; font-size: .75rem; opacity: .55
+}
 .iida-cache .row > :nth-child(2) { flex: 1; min-width: 0 }
 .iida-cache .row > :nth-child(3) { flex: 0 0 28%; min-width: 0 }
 .iida-cache .titles { border: 0; padding: .3rem 0; font-size: .75rem; opacity: .65 }

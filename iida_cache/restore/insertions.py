@@ -20,7 +20,7 @@ from iida_cache.restore.trees import Node, Places, Word
 from iida_cache.restore.wording import Wording
 from iida_cache.terminal import one_line
 
-RESTORING_SCORE = 0.6  # chosen on dev by experiments/restoration.py
+RESTORING_SCORE = 0.72  # the least at which nine in ten are right on dev; see experiments/restoration.py
 PARTICLES = {Case.NOM: "が", Case.DAT: "に", Case.ACC: "を"}  # in canonical word order
 
 # Greetings, thanks and apologies are fixed expressions, so nothing is inserted into them.

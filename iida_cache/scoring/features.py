@@ -19,6 +19,10 @@ from iida_cache.arrays import Array
 from iida_cache.errors import ModelError
 
 _T = TypeVar("_T")
+# As arrays, since numpy would convert a scalar anew in each of a call's many small operations.
+_FIRST, _SECOND, _GOLDEN, _15, _16 = (
+    np.array(each, np.uint32) for each in (0x85EBCA6B, 0xC2B2AE35, 0x9E3779B1, 15, 16)
+)
 
 
 def stable_hash(text: str) -> int:
@@ -28,10 +32,10 @@ def stable_hash(text: str) -> int:
 
 def mix(values: Array) -> Array:
     """Scramble uint32 values in place, so that they are spread over all 32 bits."""
-    values *= np.uint32(0x85EBCA6B)
-    values ^= values >> 15
-    values *= np.uint32(0xC2B2AE35)
-    values ^= values >> 16
+    values *= _FIRST
+    values ^= values >> _15
+    values *= _SECOND
+    values ^= values >> _16
     return values
 
 
@@ -39,7 +43,7 @@ def combine(*columns: Array) -> Array:
     """Hash several arrays elementwise into one uint32 array."""
     joined = columns[0].astype(np.uint32)
     for column in columns[1:]:
-        joined *= np.uint32(0x9E3779B1)
+        joined *= _GOLDEN
         joined += column.astype(np.uint32)
     return joined
 
@@ -138,8 +142,8 @@ class FeatureSet:
             if role not in self._readers:
                 self._meet(role, things)
             read, seeds = self._readers[role]
-            rows = [column if column.ndim == 2 else column[None] for column in read(things)[1:]]
-            values = np.concatenate(rows, dtype=np.uint32, casting="unsafe")
+            values = np.concatenate(read(things)[1:], None, dtype=np.uint32, casting="unsafe")
+            values = values.reshape(len(seeds), len(values) // len(seeds))
             values ^= seeds
             encoded = things.encoded[self, role] = mix(values)
         return encoded

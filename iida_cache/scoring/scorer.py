@@ -12,6 +12,7 @@ from iida_cache.model_folder import Part, check_table
 from iida_cache.scoring.features import FeatureSet, Roles
 
 ROWS_AT_ONCE = 4096  # instances to score at once: their hashes then fit the processor's cache
+_SUMS_AT_ONCE = 1024  # instances whose table rows are gathered at once, so that those fit it too
 _CEILING = 2047  # up to 64 hidden units of this size, times int8, sum exactly in float32
 
 
@@ -87,8 +88,8 @@ class Scorer:
 
 def _sum_rows(table: Array, hashes: Array) -> Array:
     """Sum the table rows that each instance's hashes select: (hashes, instances) gives (instances, width)."""
-    if hashes.shape[1] > 2 * ROWS_AT_ONCE:
-        starts = range(0, hashes.shape[1], ROWS_AT_ONCE)
-        return np.concatenate([_sum_rows(table, hashes[:, start : start + ROWS_AT_ONCE]) for start in starts])
+    if hashes.shape[1] > 2 * _SUMS_AT_ONCE:
+        starts = range(0, hashes.shape[1], _SUMS_AT_ONCE)
+        return np.concatenate([_sum_rows(table, hashes[:, start : start + _SUMS_AT_ONCE]) for start in starts])
     rows = table.take(hashes & np.uint32(len(table) - 1), 0, mode="clip")
     return np.add.reduce(rows, 0, np.int16 if len(hashes) <= 256 else np.int32)

@@ -32,12 +32,15 @@ def calibrate(dev: DescribedGold, fillers: Fillers, *, threshold: bool) -> Calib
     return calibration
 
 
-def best_mix(neural: Array, linear: Array, right: Array, sizes: Array) -> tuple[float, float]:
-    """Grid-search the weights of two models' logits, (options, cases), for the highest likelihood of `right`."""
+def best_mix(neural: Array, linear: Array, right: Array, sizes: Array, weights: Array | int = 1) -> tuple[float, float]:
+    """Grid-search the weights of two models' logits, (options, cases), for the highest likelihood of `right`.
+
+    `weights` says how much each predicate counts.
+    """
 
     def likelihood(mix: tuple[float, float]) -> float:
         probability = softmax(mix[0] * neural + mix[1] * linear.astype(np.float32), sizes) * right
-        return float(np.log(np.add.reduceat(probability, prefix_sums(sizes)[:-1]) + 1e-6).sum())
+        return float((np.log(np.add.reduceat(probability, prefix_sums(sizes)[:-1]) + 1e-6).T * weights).sum())
 
     return max(product([step / 10 for step in range(1, 11)], [step / 10 for step in range(10)]), key=likelihood)
 

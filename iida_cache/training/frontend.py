@@ -52,14 +52,13 @@ def _train_tagger(
     for golds, of_starts, of_predicates in parts:
         for alignment in map(_aligned, batches(golds, _length, _PART)):
             hashed += [Instances.of(learner.features, roles) for roles in windows(alignment.tokens)]
-            counted = alignment.tokens.has(CONTENT)
+            counted, predicates = alignment.tokens.has(CONTENT), alignment.predicates
             if not alignment.golds[0].model_labelled:
-                counted = counted & ~_nouns_with_arguments(alignment) & ~_modifying_nouns(alignment)
-            counted = counted * np.where(alignment.predicates, files.number("frontend", "tagger", "recall"), 1)
+                counted = counted & ~_nouns_with_arguments(alignment)
+                predicates = predicates & ~_modifying_nouns(alignment)
+            counted = counted * np.where(predicates, files.number("frontend", "tagger", "recall"), 1)
             starts = np.full(len(counted), of_starts)
-            columns.append(
-                np.array([alignment.starts, alignment.predicates, starts, of_predicates * counted], np.float32)
-            )
+            columns.append(np.array([alignment.starts, predicates, starts, of_predicates * counted], np.float32))
     instances, (labels, weights) = Instances.join(hashed), np.hsplit(np.hstack(columns).T, 2)
     for batch in steps(np.flatnonzero(weights.any(1)), learner):
         learner.backward((sigmoid(learner.forward(instances[batch])) - labels[batch]) * weights[batch])

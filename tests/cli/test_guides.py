@@ -15,7 +15,10 @@ DOCS = Path(__file__).parents[2] / "docs"
 USAGE = (DOCS / "usage.md").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("page", ["../README.md", "../README.ja.md", "entities.md", "files.md", "live.md", "recipes.md", "scale.md", "usage.md"])
+@pytest.mark.parametrize(
+    "page",
+    ["../README.md", "../README.ja.md", "entities.md", "files.md", "live.md", "recipes.md", "scale.md", "usage.md"],
+)
 def test_the_examples_do_what_they_show(cli, page):
     """A block under a file's name is that file."""
     guide = (DOCS / page).read_text(encoding="utf-8")
