@@ -38,6 +38,7 @@ from iida_cache.resolvers.model import KINDS, SHIPPED, Model
 from iida_cache.resolvers.review import NO_GUESSES
 
 EXAMPLE = "花子は駅前で傘を買った。電車の中に忘れてしまった。"
+_TURNS = 500
 Job = Callable[[Sequence[str]], object]
 
 
@@ -54,6 +55,11 @@ def piped(resolver: iida_cache.Resolver, texts: Sequence[str]) -> int:
 
 def called(resolver: iida_cache.Resolver, texts: Sequence[str]) -> int:
     return sum(len(resolver(text).zeros) for text in texts)
+
+
+def streamed(resolver: iida_cache.Resolver, lines: Sequence[str]) -> int:
+    stream = resolver.stream()
+    return sum(len(stream.add(line).zeros) for line in lines)
 
 
 def race(jobs: dict[str, Job], texts: Sequence[str], rounds: int) -> dict[str, float]:
@@ -129,7 +135,7 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("--model", nargs="+", default=SHIPPED if find_spec("onnxruntime") else KINDS)
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--stream", type=int, help="documents to stream; by default all, but none for a neural model")
-    parser.add_argument("--long", type=int, default=300_000, help="characters of the long document")
+    parser.add_argument("--long", type=int, default=1_000_000, help="characters of the long document")
     options = parser.parse_args(arguments)
 
     short = [gold.text for name in options.corpus for gold in open_corpus(name).read("dev", "test")]
@@ -148,6 +154,12 @@ def main(arguments: list[str] | None = None) -> None:
     speeds("Many short documents through `pipe`", seconds, short)
     speeds("One call for each", race(calls, short, options.rounds), short)
 
+    lines = [line for each in short for line in each.split("\n")][:_TURNS]
+    turns: dict[str, Job] = {"MeCab": mecab}
+    for name, each in resolvers.items():
+        turns |= {f"{name}: a call": partial(called, each), f"{name}: a live turn": partial(streamed, each)}
+    speeds("One line at a time", race(turns, lines, options.rounds), lines)
+
     text = "\n".join(next(batches(read_raw(options.raw), len, options.long)))[: options.long]
     tenths = [text[start : start + len(text) // 10] for start in range(0, len(text), len(text) // 10)]
     whole, pieces = race(calls, [text], options.rounds), race(calls, tenths, options.rounds)
@@ -155,21 +167,34 @@ def main(arguments: list[str] | None = None) -> None:
     growth = [(name, f"{10 * whole[name] / pieces[name]:.1f}") for name in whole]
     table("That document against a tenth of it", ["", "× the time"], growth)
 
+    raw = [*islice(read_raw(options.raw), options.stream)]
+    # A whole corpus takes a neural model hours.
+    streaming = [name for name in options.model if options.stream or Model.open(name).kind in KINDS]
+    whole_processes(options.model, streaming, text, raw, options.rounds)
+
+
+def whole_processes(
+    models: Sequence[str], streaming: Sequence[str], text: str, raw: Sequence[str], rounds: int
+) -> None:
+    """Time the command line on the README's example, on one long text and, with `streaming`, on many documents."""
     with TemporaryDirectory() as folder:
         stream, novel = Path(folder, "stream.jsonl"), Path(folder, "long.txt")
-        records = [json.dumps({"text": each}) + "\n" for each in islice(read_raw(options.raw), options.stream)]
-        stream.write_text("".join(records), encoding="utf-8")
+        stream.write_text("".join(json.dumps({"text": each}) + "\n" for each in raw), encoding="utf-8")
         novel.write_text(text, encoding="utf-8")
         bare = f"import MeCab, ipadic; MeCab.Tagger(ipadic.MECAB_ARGS).parse({EXAMPLE!r})"
-        runs = {"MeCab: start-up": min(process("-c", bare) for _ in range(options.rounds))}
-        for name in options.model:
+        runs, ratios = {"MeCab: start-up": min(process("-c", bare) for _ in range(rounds))}, {}
+        for name in models:
             command = partial(process, "-m", "iida_cache", "resolve", "--model", name, "--to", "jsonl")
-            runs[f"{name}: start-up"] = min(command("--text", EXAMPLE) for _ in range(options.rounds))
+            runs[f"{name}: start-up"] = min(command("--text", EXAMPLE) for _ in range(rounds))
             runs[f"{name}: the long document"] = command(str(novel))
-            if options.stream or Model.open(name).kind in KINDS:  # a whole corpus takes a neural model hours
-                runs[f"{name}: {len(records):,} raw documents"] = command(str(stream))
-    rows = [(name, f"{spent:.2f}", f"{peak:.0f}") for name, (spent, peak) in runs.items()]
-    table("Whole processes", ["", "Seconds", "Peak MB"], rows)
+            if name in streaming:
+                run = f"{name}: {len(raw):,} raw documents"
+                # MeCab runs before and after, since the machine's speed drifts during a long run.
+                before = race({"MeCab": mecab}, raw, 1)["MeCab"]
+                runs[run] = command(str(stream))
+                ratios[run] = f"{2 * runs[run][0] / (before + race({'MeCab': mecab}, raw, 1)['MeCab']):.1f}"
+    rows = [(name, f"{spent:.2f}", f"{peak:.0f}", ratios.get(name, "")) for name, (spent, peak) in runs.items()]
+    table("Whole processes", ["", "Seconds", "Peak MB", "× MeCab"], rows)
 
 
 if __name__ == "__main__":

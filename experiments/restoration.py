@@ -50,7 +50,7 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("--corpus", nargs="+", default=[*ANNOTATED, "genres"])
     parser.add_argument("--split", default="test")
     parser.add_argument("--model", default=DEFAULT_MODEL)
-    parser.add_argument("--min-score", nargs="+", type=float, default=[0.4, 0.5, 0.6, 0.7, 0.75, 0.8, 0.9])
+    parser.add_argument("--min-score", nargs="+", type=float, default=[0.4, 0.5, 0.6, RESTORING_SCORE, 0.8, 0.9])
     options = parser.parse_args(arguments)
     resolver, columns, names = Resolver(Model.open(options.model)), {}, []
     for name in options.corpus:

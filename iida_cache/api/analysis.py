@@ -76,7 +76,7 @@ class Analysis:
             author: The word for the writer. With None or "", the writer is not written in.
             reader: The same for the reader.
             cases: Which of NOM, ACC and DAT to write.
-            min_score: Write only arguments with at least this score.
+            min_score: Write only arguments and names with at least this score.
             pronouns: Also write an entity's name in place of 彼, それ, 同社 and the like.
         """
         found = self.insertions(author=author, reader=reader, cases=cases, min_score=min_score, pronouns=pronouns)
@@ -87,7 +87,10 @@ class Analysis:
         return restored_sentences(self, self.insertions(**options), marked)
 
     def insertions(self, *, marked: bool = True, **options: Any) -> list[Insertion]:
-        """What `restored` writes in with the same options, in the order of the text. Their words have no brackets."""
+        """What `restored` writes in with the same options, in the order of the text.
+
+        Their words have no brackets, whatever `marked` is.
+        """
         mentions = self._entities.mentions if self._entities else {}
         return insertions(document_of(self), self.predicates, mentions, Choice(**options))
 

@@ -17,6 +17,8 @@ from iida_cache.resolvers.discourse import Discourse
 from iida_cache.resolvers.entities import Chains, Entities
 from iida_cache.resolvers.model import Model
 
+_SPEAKERS = 30  # how many of the latest speakers a stream remembers
+
 
 class Stream:
     """Resolves each piece at once, with what the earlier ones left behind. Get one from `Resolver.stream`.
@@ -89,9 +91,9 @@ class Stream:
         starts, ends = tokens.sentence_span.T
         spans = np.array([turn.span for turn in tokens.turns[0]], int).reshape(-1, 2)
         in_view = starts.searchsorted(spans[:, 1]) > ends.searchsorted(spans[:, 0], "right")
-        # The latest turns of three speakers are enough to tell whether only two are talking.
+        # Each speaker's latest turn stays, so that their name is still known to be a participant's.
         latest = [*{turn.speaker: turn for turn in tokens.turns[0]}.values()]
-        latest = sorted(latest, key=lambda turn: turn.span)[-3:]
+        latest = sorted(latest, key=lambda turn: turn.span)[-_SPEAKERS:]
         tokens.turns = [[turn for turn, seen in zip(tokens.turns[0], in_view, strict=True) if seen or turn in latest]]
         if len(self._chains) > 2 * REMEMBERED + len(self._context.chunks):
             kept = {*tokens.start[self._context.chunks.noun].tolist(), *[*self._chains][-REMEMBERED:]}

@@ -32,6 +32,6 @@ def link_counts(gold: Gold, analysis: Analysis) -> Counter[tuple[str, str]]:
         verdicts += [(each, "right" if each in found else "missed") for each in needed]
     counts = Counter(("coreference", verdict) for _, verdict in verdicts)
     for phrase, verdict in verdicts:
-        words = gold.phrases[phrase].words
+        words = gold.phrases[phrase].words if phrase >= 0 else ()
         counts["pronoun", verdict] += bool(words and _PRONOUN.match(gold.text, words[0][0]))
     return counts

@@ -8,13 +8,16 @@ import numpy as np
 
 from iida_cache.arrays import Array, bucket, changes, latest, pick, prefix_sums, ranges
 from iida_cache.extractors.bunsetsu import BunsetsuAttributes
+from iida_cache.extractors.gender import FEMALE, MALE, genders
+from iida_cache.extractors.lexicon import WordClasses
 from iida_cache.extractors.pairs import sentence_distance
 from iida_cache.frontend import words as w
 from iida_cache.frontend.shapes import hash_runs
 from iida_cache.scoring.features import Attributes, Roles, attribute, combine, stable_hash
 
 REMEMBERED = 1000  # mentions; a name that has not come up for longer starts a new entity
-NOUN, NAME, PRONOUN, POINTING, FORMAL = range(5)  # the values of `kind`: 傘, 花子, 彼, 同社 or その傘, and こと
+NOUN, NAME, PRONOUN, POINTING, FORMAL, SAME = range(6)  # the values of `kind`: 傘, 花子, 彼, その傘, こと and 同社
+DOCUMENT_ROW = 0  # of a mention table
 
 _NEARBY = 6  # the mentions just before a pronoun that are tried besides the cache's
 _COPIED = (
@@ -22,24 +25,33 @@ _COPIED = (
     *("marker", "mark", "determiner", "in_parentheses", "dep_end", "is_last", "beginning", "script", "size"),
     *("punctuation", "mentions", "topic_mentions", "head_lemma", "opens_text", "class32", "animacy"),
 )
-_OWN = ("document", "offset", "governor", "spelling", "stem", "opening", "kind", "modifier", "anaphor")
+_OWN = ("document", "offset", "governor", "spelling", "stem", "opening", "kind", "modifier", "anaphor", "gender")
 _POINTERS = np.array([[stable_hash(word)] for word in ("この", "その", "あの", "同")], np.uint32)
+# The words in which 同 means "the aforesaid". In others, such as 同僚 and 同意, it does not point back.
+_SAME = WordClasses(
+    {
+        "same": " ".join(
+            ["同", *(f"同{noun}" for noun in "社氏市県町村区郡国校大店行省庁局署会党誌紙書作寺院法所地年月日")]
+        )
+    }
+)
 
 
 def mention_kinds(bunsetsu: BunsetsuAttributes) -> Array:
-    tokens, stem = bunsetsu.tokens, bunsetsu.stem
-    pronoun = tokens.has(w.PRONOUN)[stem] | bunsetsu.first_person | bunsetsu.second_person
-    same = (tokens.words.first_char[bunsetsu.chunks.phrase] == ord("同")) & (tokens.words.length[stem] <= 2)
-    pointing = same | (bunsetsu.determiner == _POINTERS).any(0)
+    tokens, first = bunsetsu.tokens, bunsetsu.chunks.phrase
+    pronoun = tokens.has(w.PRONOUN)[bunsetsu.stem] | bunsetsu.first_person | bunsetsu.second_person
+    opens_same = _SAME(bunsetsu.words.lemma[first]) > 0
+    same = opens_same & ((first == bunsetsu.noun) | (bunsetsu.words.length[first] == 1))  # but 同社製品 is no firm
+    pointing = opens_same | (bunsetsu.determiner == _POINTERS).any(0)
     proper = bunsetsu.count(tokens.has(w.PROPER)) > 0
-    tests = [np.zeros_like(proper), proper & ~pronoun, pronoun, pointing, tokens.has(w.DEPENDENT)[bunsetsu.noun]]
-    return np.array(tests).argmax(0)
+    tests = {NAME: proper & ~pronoun & ~same, PRONOUN: pronoun, SAME: same, POINTING: pointing}
+    return np.select([*tests.values(), tokens.has(w.DEPENDENT)[bunsetsu.noun]], [*tests, FORMAL], NOUN)
 
 
 def _anaphors(bunsetsu: BunsetsuAttributes) -> Array:
     """Group the words that look for the same sort of antecedent: 彼 with 彼女, これ with それ, and 同社 with 同市."""
-    kind, same = bunsetsu.once(mention_kinds), bunsetsu.words.first_char[bunsetsu.chunks.phrase] == ord("同")
-    return np.where(kind == PRONOUN, 3 + bunsetsu.noun_class, (kind == POINTING) * (1 + same))
+    kind = bunsetsu.once(mention_kinds)
+    return np.where(kind == PRONOUN, SAME + 1 + bunsetsu.noun_class, kind * is_anaphoric(kind))
 
 
 def mention_table(bunsetsu: BunsetsuAttributes, rows: Array) -> Array:
@@ -60,6 +72,7 @@ def mention_table(bunsetsu: BunsetsuAttributes, rows: Array) -> Array:
         bunsetsu.once(mention_kinds),
         pick(combine(bunsetsu.main_lemma, bunsetsu.ending), child),
         _anaphors(bunsetsu),
+        genders(bunsetsu),
     ]
     return np.array([*own, *(getattr(bunsetsu, name) for name in _COPIED)]).astype(np.uint32).take(rows, 1)
 
@@ -79,6 +92,7 @@ class Mentions(Attributes):
     opening: Array
     kind: Array
     modifier: Array
+    gender: Array
     sentence_index: Array
     speaker: Array
     quotation: Array
@@ -135,19 +149,25 @@ class Links(Attributes):
         """
         rows = np.arange(start, len(mentions))
         opens = changes(mentions.sentence_index[indexed:]) | changes(mentions.document[indexed:])
-        opening = indexed + latest(opens)[start - indexed :]
-        apposed = (mentions.governor[rows - 1] == mentions.offset[rows] + 1) & (rows > opening)
-        defining = (mentions.is_last[rows] | mentions.in_parentheses[rows]).astype(bool) & (rows > opening)
+        opening = indexed + latest(opens)[start - indexed :]  # the first mention of each one's sentence
+        in_parentheses = mentions.in_parentheses[rows].astype(bool)
+        apposed = (mentions.governor[rows - 1] == mentions.offset[rows] + 1) & (rows > opening)  # 社長の|山田
+        # The end of a sentence, or a parenthetical, may rename its first noun phrase: 金閣(きんかく)は寺。
+        defining = (mentions.is_last[rows].astype(bool) | in_parentheses) & (rows > opening)
         table = np.vstack([mentions.namesakes(indexed)[:, start:], np.where(apposed, rows - 1, -1)])
         table = np.vstack([table, np.where(defining, opening, -1)])
 
-        pronouns = rows[is_anaphoric(mentions.kind[rows])]
-        wide = rows[is_anaphoric(mentions.kind[rows]) | mentions.in_parentheses[rows].astype(bool)]
-        counts = np.minimum(wide - opening[wide - start], _NEARBY)
-        mention = np.concatenate([np.tile(rows, len(table)), wide.repeat(counts), pronouns.repeat(cached_counts)])
-        antecedent = np.concatenate([table.ravel(), ranges(wide - counts, counts), cached])
+        anaphoric = is_anaphoric(mentions.kind[rows])
+        pronouns, seekers = rows[anaphoric], rows[anaphoric | in_parentheses]  # the seekers try the nearby mentions
+        counts = np.minimum(seekers - opening[seekers - start], _NEARBY)
+        mention = np.concatenate([np.tile(rows, len(table)), seekers.repeat(counts), pronouns.repeat(cached_counts)])
+        antecedent = np.concatenate([table.ravel(), ranges(seekers - counts, counts), cached])
+        # 彼女 never stands for 太郎, nor 彼 for 母.
+        clash = (mentions.gender[mention] ^ mentions.gender[antecedent] == MALE ^ FEMALE) & (
+            mentions.kind[mention] == PRONOUN
+        )
         # A cached mention may also be remembered, so pairs are told apart by the antecedent's offset.
-        kept = np.flatnonzero(antecedent >= 0)
+        kept = np.flatnonzero((antecedent >= 0) & ~clash)
         _, distinct = np.unique((mention[kept] << 32) | mentions.offset[antecedent[kept]], return_index=True)
         return cls(mentions, mention[kept[distinct]], antecedent[kept[distinct]])
 
@@ -167,10 +187,14 @@ class Links(Attributes):
         return np.diff(np.flatnonzero(changes(self.mention)), append=len(self.mention))
 
     @attribute
+    def spelled_alike(self) -> Array:
+        return self._same(self.mentions.spelling)
+
+    @attribute
     def match(self) -> Array:
         """Which parts of the two are the same word, as bits."""
         mentions, ours, theirs = self.mentions, self.mention, self.antecedent
-        same = [*map(self._same, (mentions.spelling, mentions.stem, mentions.opening, mentions.noun_char))]
+        same = [self.spelled_alike, *map(self._same, (mentions.stem, mentions.opening, mentions.noun_char))]
         same += [mentions.stem[ours] == mentions.opening[theirs], mentions.opening[ours] == mentions.stem[theirs]]
         return (1 << np.arange(len(same))) @ np.array(same)
 
@@ -221,4 +245,4 @@ class Links(Attributes):
 
 
 def is_anaphoric(kind: Array) -> Array:
-    return (kind == PRONOUN) | (kind == POINTING)
+    return (kind == PRONOUN) | (kind == POINTING) | (kind == SAME)

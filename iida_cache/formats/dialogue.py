@@ -1,28 +1,55 @@
 """The ways in which records and tables say who speaks: `speakers`, `turns`, `messages`, and a column."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from iida_cache.document import Turn
 from iida_cache.errors import InputError
 from iida_cache.formats.records import Record
 from iida_cache.frontend.source import MAX_CHARACTERS, Source, dialogue_source
 
 _LISTS = {"turns": ("speaker", "text"), "messages": ("role", "content")}
+_STAGE_ROLES = ("system", "developer", "tool", "function")  # a chat API's roles that take no part in the talk
 
 
 def from_list(fields: dict[str, Any]) -> Source | None:
     """Take a record's `turns` or `messages` out of its fields, if it has either."""
     for name, (who, what) in _LISTS.items():
         if isinstance(items := fields.get(name), list):
-            if not all(isinstance(item, dict) and what in item for item in items):
+            if not all(isinstance(item, dict) and (what in item or "tool_calls" in item) for item in items):
                 raise InputError(f'each of the "{name}" must be an object with "{who}" and "{what}"')
             if name == "turns":  # the result has a key of that name
                 del fields[name]
                 if any(item.keys() - {who, what} for item in items):
                     fields["input_turns"] = items
-            return dialogue_source((_speaker(item.get(who)), _content(item[what], what)) for item in items)
+            return dialogue_source((_speaker_in(item, who), content(item.get(what), what)) for item in items)
     return None
+
+
+def beside_text(text: str, fields: dict[str, Any]) -> Source | None:
+    """The dialogue of a record that has both a text and a list of turns, as our own results do.
+
+    A list that describes some other text is a field of the user's, and is only carried.
+    """
+    if turns := _spanned_turns(text, fields.get("turns")):
+        return Source(text, turns=turns)
+    with suppress(InputError):
+        if (source := from_list(dict(fields))) and source.text.rstrip() == text.rstrip():
+            return Source(text, turns=[Turn(who, (start, min(end, len(text)))) for who, (start, end) in source.turns])
+    return None
+
+
+def _spanned_turns(text: str, items: Any) -> list[Turn]:
+    turns, done = [], 0
+    for item in items if isinstance(items, list) else ():
+        match item:
+            case {"speaker": str(speaker), "span": [int(start), int(end)]} if done <= start <= end <= len(text):
+                turns.append(Turn(speaker, (start, done := end)))
+            case _:
+                return []
+    return turns
 
 
 def from_lines(text: str, speakers: Any) -> Source | None:
@@ -39,8 +66,13 @@ def from_lines(text: str, speakers: Any) -> Source | None:
 
 def as_turn(record: Record) -> Record:
     """Give a record the speaker that its field `speaker` or `role` names."""
-    speaker = _speaker(record.fields.get("speaker", record.fields.get("role")))
+    speaker = _speaker_in(record.fields, "speaker" if "speaker" in record.fields else "role")
     return record if record.source or not speaker else replace(record, source=dialogue_source([(speaker, record.text)]))
+
+
+def _speaker_in(fields: Mapping[str, Any], key: str) -> str | None:
+    speaker = _speaker(fields.get(key))
+    return None if key == "role" and speaker in _STAGE_ROLES else speaker
 
 
 def _speaker(name: Any) -> str | None:
@@ -49,7 +81,7 @@ def _speaker(name: Any) -> str | None:
     return None if name is None else str(name).strip()
 
 
-def _content(value: Any, key: str) -> str:
+def content(value: Any, key: str) -> str:
     """Chat APIs also give a message as null, for a tool call, or as a list of parts, of which some are text."""
     if isinstance(value, list) and all(isinstance(part, dict) for part in value):
         return "\n".join(part["text"] for part in value if isinstance(part.get("text"), str))

@@ -111,7 +111,7 @@ class InputFile:
             self.has_bom = stream.encoding in BY_MARK
             remedy = "check --encoding" if encoding else "it is damaged, or needs --encoding"
             while text := stream.readline(MAX_LINE + 1):
-                number, self._filled = number + 1, self._filled + (text not in ("\n", "\r\n"))
+                number, self._filled = number + 1, self._filled + bool(text.strip(" \t\r\n"))
                 if len(text) > MAX_LINE:  # reported at once, since the line may never end
                     yield Line(number, "", self.error(number, f"the line has more than {MAX_LINE:,} characters"))
                     while text and text[-1] not in "\r\n":

@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 _PATIENCE = 0.05  # seconds without input after which the writer is taken to have paused
-_LINE_END = re.compile(rb"[^\r\n]\r?\n")
+_LINE_END = re.compile(rb"[^ \t\r\n][ \t]*\r?\n")
 
 
 class Pipe(io.RawIOBase):

@@ -11,7 +11,7 @@ from iida_cache.encoding import codec_name
 from iida_cache.errors import InputError, UsageError
 from iida_cache.formats.input_file import BLANK, STANDARD_INPUT, InputFile, ReadOptions, unreadable
 from iida_cache.formats.readers import jsonl
-from iida_cache.formats.records import REFUSED, TOO_LONG, Record, with_fields
+from iida_cache.formats.records import PAUSE, REFUSED, TOO_LONG, Record, with_fields
 from iida_cache.formats.registry import READERS, input_form, reader
 from iida_cache.frontend.source import MAX_CHARACTERS
 
@@ -110,6 +110,7 @@ def read_files(names: Sequence[str], reading: ReadOptions, failures: Failures) -
 
 def read(file: InputFile, failures: Failures) -> Iterator[Record]:
     """Yield one file's records. Readers yield the error for a bad record, and raise an error that ends the file."""
+    unanswered = False  # whether a record has come since the last pause
     try:
         for item in jsonl.read_live(file) if file.reading.live else reader(file.reading.form or _form(file))(file):
             if isinstance(item, Record) and len(item.text) > MAX_CHARACTERS:
@@ -118,12 +119,16 @@ def read(file: InputFile, failures: Failures) -> Iterator[Record]:
                 failures.record(item)
                 if file.reading.aligned:
                     yield REFUSED
-                continue
-            if file.reading.unwrap and not item.source:
-                from iida_cache.formats.unwrap import unwrap
+            else:
+                if file.reading.unwrap and not item.source:
+                    from iida_cache.formats.unwrap import unwrap
 
-                item = replace(item, text=unwrap(item.text))
-            yield replace(item, paused=True) if item.line and not file.reading.live and file.has_paused() else item
+                    item = replace(item, text=unwrap(item.text))
+                yield item
+                unanswered = bool(item.line) and not file.reading.live
+            if unanswered and file.has_paused():
+                yield PAUSE
+                unanswered = False
     except InputError as error:
         failures.file(error)
 
@@ -136,7 +141,8 @@ def _form(file: InputFile) -> str:
     if not (file.reading.lines or _JSON.match(start)):  # those may come slowly, and must not wait for more lines
         start = "".join(line.text for line in file.peek(8)).strip(BLANK)
     is_json = _JSON.match(start) and (file.reading.column or re.search('"(text|turns|messages)"', start))
-    if is_json or file.reading.column or file.reading.separator or file.reading.speaker or not file.reading.header:
+    is_table = file.reading.column or file.reading.separator or file.reading.speaker or file.reading.group
+    if is_json or is_table or not file.reading.header:
         _check_options([form := "jsonl" if is_json else "csv"], file.reading)
         return form
     first = re.split("[\r\n]", start[:1000])[0]

@@ -19,11 +19,11 @@ class Record:
     source: Source | None = None  # the text with its sentence boundaries or parse, if the file gives them
     line: int | None = field(default=None, compare=False)  # where it starts, in a file of many documents
     needs_bom: bool = False  # its file had one, or declares an encoding other than UTF-8, which only that overrules
-    paused: bool = field(default=False, compare=False)  # whether it came from a pipe that has no more for now
     repeated: bool = False  # whether the record before it has the same id
 
 
 REFUSED = Record("", "")  # a placeholder for a line that could not be read
+PAUSE = Record("", "")  # no document: it says that a pipe has no more for now
 
 
 def with_fields(own: Mapping[str, Any], fields: Mapping[str, Any]) -> dict[str, Any]:

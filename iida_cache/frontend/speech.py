@@ -41,8 +41,8 @@ class Dialogue:
         )
 
     def named(self, noun: str) -> str | None:
-        """The speaker whom a noun such as 佐藤さん names."""
-        return next((each for each in (noun, _TITLE().sub("", noun)) if each in self._speakers and len(each) > 1), None)
+        """The speaker whom a noun such as 佐藤さん names. A single character, such as 森, needs its title."""
+        return next((each for each in (noun, _TITLE().sub("", noun)) if each in self._speakers and len(noun) > 1), None)
 
 
 def turns_of(sources: Sequence[Source], origins: list[int], visible: str, labels: list[Label]) -> list[Sequence[Turn]]:

@@ -11,7 +11,8 @@ from iida_cache.scoring.features import Attributes, Roles, attribute, stable_has
 from iida_cache.scoring.scorer import ROWS_AT_ONCE, Scorer
 
 _OFFSETS = (-2, -1, 0, 1, 2, 3)
-_RESPECTFUL, _AGAIN, _GOOD = map(stable_hash, ("になる", "また", "いい"))
+_RESPECTFUL, _AGAIN, _GOOD, _DE, _WA = map(stable_hash, ("になる", "また", "いい", "で", "は"))
+_DENYING = np.array([[stable_hash(word)] for word in ("ない", "なかっ", "なく", "あり")], np.uint32)
 _GRACIOUS = np.array([[stable_hash("くださり")], [stable_hash("下さり")]], np.uint32)
 _GIVING = np.array([[stable_hash(word)] for word in ("いただく", "頂く", "くださる", "下さる")], np.uint32)
 _PREDICATE_MARGIN = -0.7  # favours recall: a missed predicate loses all its slots, but a false one can stay empty
@@ -62,4 +63,16 @@ def tag(scorer: Scorer, tokens: Tokens) -> tuple[Array, Array]:
     good = tokens.has(NOUN)[:-1] & (lemma[1:] == _GOOD) & (tokens.has(ADJECTIVE) & tokens.has(CONTENT))[1:]
     alone = 1 + np.flatnonzero(giving | good)
     starts[alone] = predicates[alone] = True
+    predicates[_denied_nouns(tokens, predicates)] = True
     return starts | changes(tokens.segment), predicates & tokens.has(CONTENT)
+
+
+def _denied_nouns(tokens: Tokens, predicates: Array) -> Array:
+    """The 学生 of 学生ではない, where the tagger took では for "in" and found no predicate at all."""
+    surface = tokens.words.surface
+    nouns = np.flatnonzero((surface[1:-2] == _DE) & (surface[2:-1] == _WA))
+    if not len(nouns):
+        return nouns
+    end = nouns + 3
+    denied = (surface[end] == _DENYING).any(0) & ~predicates[end] & (tokens.segment[end] == tokens.segment[nouns])
+    return nouns[denied & tokens.has(NOUN)[nouns] & ~tokens.has(DEPENDENT)[nouns]]

@@ -13,7 +13,7 @@ from itertools import chain, islice
 from iida_cache.api.resolver import Resolver, resolve_batch
 from iida_cache.batching import BATCH, batches
 from iida_cache.errors import UsageError
-from iida_cache.formats.records import Record
+from iida_cache.formats.records import PAUSE, Record
 from iida_cache.formats.stream import COMPRESSIONS
 from iida_cache.formats.writers.base import Writer
 from iida_cache.frontend.source import Source
@@ -80,17 +80,14 @@ def run(
     scheduler: str | None = None,
     advance: Callable[[int], None] = lambda count: None,
 ) -> None:
-    records, is_watched = _with_repeats(records), not output.path and jobs == 1 and not scheduler
-
-    def size(record: Record) -> int:
-        """A record after which the input has paused ends its batch, so that its result is not held back."""
-        return BATCH if record.paused and is_watched else _size(record)
-
-    first = next(batches(records, size), [])
-    waiting = is_watched and bool(first) and first[-1].paused
+    records = _with_repeats(records)
+    if output.path or jobs != 1 or scheduler:  # nobody is waiting for the next line
+        records = (record for record in records if record is not PAUSE)
+    first = next(batches(records, _size), [])
+    waiting = bool(first) and first[-1] is PAUSE
     first += islice(records, not waiting)
     columns = tuple({name: None for record in first for name in record.fields})
-    writer = replace(writer, several=len(first) > 1 or waiting, columns=columns)
+    writer = replace(writer, several=len(first) > 1, columns=columns)
     job = Job(resolver, writer, COMPRESSIONS.get(output.path.suffix.lower()) if output.path else None)
     records, tally, done = chain(first, records), _Tally(), output.progress
     if done.documents:
@@ -104,9 +101,10 @@ def run(
     checkpoints = deque[ResumePoint]()
 
     def numbered() -> Iterator[Batch]:
-        for batch in batches(records, size):
-            checkpoints.append(tally.add(batch))
-            yield tally.documents - len(batch), batch
+        for read in batches(records, _size):
+            if batch := [record for record in read if record is not PAUSE]:
+                checkpoints.append(tally.add(batch))
+                yield tally.documents - len(batch), batch
 
     with closing(spread(job, numbered(), jobs, scheduler)) as results:
         for data in results:
@@ -120,10 +118,15 @@ def run(
 def _with_repeats(records: Iterator[Record]) -> Iterator[Record]:
     before = None
     for record in records:
+        if record is PAUSE:
+            yield record
+            continue
         yield replace(record, repeated=True) if str(record.id) == before else record
         before = str(record.id)
 
 
 def _size(record: Record) -> int:
     """A record's weight in a batch. Its extra fields count a little: they take memory, but hardly any time."""
+    if record is PAUSE:  # it ends its batch, so that no result is held back
+        return BATCH
     return len(record.text) + (len(str(record.fields)) // _CHEAPER if record.fields else 0)

@@ -13,6 +13,7 @@ import numpy as np
 from iida_cache.arrays import Array, argmax, prefix_sums
 from iida_cache.extractors.bunsetsu import BunsetsuAttributes
 from iida_cache.extractors.mentions import (
+    DOCUMENT_ROW,
     NAME,
     NOUN,
     PRONOUN,
@@ -60,7 +61,7 @@ def contest(bunsetsu: BunsetsuAttributes, cached: Sequence[list[int]], earlier: 
     flat, counts = np.array([row for each in lists for row in each], int), np.array([*map(len, lists)], int)
     mentions = Mentions(table)
     remembered = table[:, old:][:, mentions.document[old:] == len(tokens.texts) - 1][:, -REMEMBERED:]
-    remembered[0] = 0  # it will be the first document of the next block
+    remembered[DOCUMENT_ROW] = 0  # it will be the first document of the next block
     return Contest(Links.of(mentions, start, old, column[flat], counts), rows, remembered)
 
 
@@ -87,7 +88,7 @@ class Linker:
     def _probabilities(self, links: Links) -> Array:
         if self.scorer:
             return against_new(self.scorer(links.roles())[:, 0], links.sizes)
-        kind, same = links.mentions.kind[links.mention], links.match & 1 == 1
+        kind, same = links.mentions.kind[links.mention], links.spelled_alike
         later = np.append(same[1:] & (links.mention[1:] == links.mention[:-1]), False)
         return _BY_STRING * (same & ~later & ((kind == NOUN) | (kind == NAME)))
 

@@ -12,12 +12,12 @@ import numpy as np
 
 from iida_cache.arguments import Entity, Mention
 from iida_cache.arrays import Array
-from iida_cache.extractors.mentions import FORMAL, NAME, NOUN, POINTING, PRONOUN
+from iida_cache.extractors.mentions import FORMAL, NAME, NOUN, POINTING, PRONOUN, SAME
 from iida_cache.frontend.text.markup import plain
 from iida_cache.resolvers.coreference import NO_LINK
 from iida_cache.resolvers.fillers import Fillers
 
-_TELLING = {NAME: 3, NOUN: 2, POINTING: 2, FORMAL: 1, PRONOUN: 0}  # which kind of mention names an entity best
+_TELLING = {NAME: 3, NOUN: 2, POINTING: 2, FORMAL: 1, PRONOUN: 0, SAME: 0}  # how well each kind names an entity
 
 
 class Strings(dict[str, str]):
@@ -70,8 +70,7 @@ class Chains(dict[int, Linked]):
             for start, end, head, head_end, kind, antecedent, _, score in zip(*columns.tolist(), scores, strict=True):
                 span, phrase = (start, end), shared[text[start:end]]
                 name = phrase if visible is text else shared[plain(visible[start:end])]
-                # 同社 is a pronoun, while その傘 names its thing.
-                telling = 0 if kind == POINTING and name.startswith("同") else _TELLING[kind]
+                telling = _TELLING[kind]
                 own = span if (head, head_end) == span else (head, head_end)
                 if earlier := self.get(antecedent):
                     linked = Linked(Mention(phrase, span, own, score), earlier.chain, antecedent, name, 1.0)

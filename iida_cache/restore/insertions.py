@@ -98,7 +98,7 @@ def insertions(
     tokens, found = document.parse.tokens, []
     places = Places(Document(document.parse, document.row))  # for a piece of a stream, with the sentences before it
     text, escape = tokens.markups[document.row] or Markup(document.text)
-    wording = Wording(text, places, Dialogue(tokens.turns[document.row]), choice.words, mentions)
+    wording = Wording(text, places, Dialogue(tokens.turns[document.row]), choice.words, mentions, choice.min_score)
     numbers = {id(predicate): number for number, predicate in enumerate(predicates)}
     for sentence, group in groupby(predicates, lambda each: places.sentence(each.head)):
         own = [*group]

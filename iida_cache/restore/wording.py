@@ -11,8 +11,6 @@ from iida_cache.restore.mentions import mention, stands_alone
 from iida_cache.restore.trees import Places, Word
 from iida_cache.terminal import one_line
 
-NAMING_SCORE = 0.7  # the least probability of the links from a pronoun to a name; chosen on dev
-
 _THIRD_PERSON = re.compile("彼女?|かれ|[こそあ](?:れ|いつ)|[こそ]こ|あそこ|同[一-鿿]{1,2}")
 _PRONOUNS: dict[Referent | None, tuple[str, ...]] = {
     Referent.AUTHOR: (*"私 わたし わたくし あたし 僕 ぼく 俺 おれ わし 自分 我々 私たち 弊社 当社 当店".split(),),
@@ -28,8 +26,10 @@ class Wording:
         dialogue: Dialogue,
         words: Mapping[Referent, str | None],
         mentions: Mapping[int, Linked],
+        min_score: float,
     ) -> None:
         """`text` is the document's visible copy, and `words` has the user's word for each exophor."""
+        self._min_score = min_score  # of the links from a pronoun to a name
         self._text, self._places, self._dialogue, self._words, self._mentions = text, places, dialogue, words, mentions
 
     def for_pronouns(self, start: int) -> Iterator[tuple[Mention, str]]:
@@ -41,7 +41,7 @@ class Wording:
 
     def _name(self, linked: Linked | None) -> str | None:
         """The noun phrase that a word such as 彼 or 同社 stands for, if the links to it are sure."""
-        if not (linked and linked.stands_for and linked.probability >= NAMING_SCORE):
+        if not (linked and linked.stands_for and linked.probability >= self._min_score):
             return None
         named = _THIRD_PERSON.fullmatch(linked.mention.text) and linked.stands_for != linked.mention.text
         return one_line(linked.stands_for) if named and stands_alone(linked.stands_for) else None

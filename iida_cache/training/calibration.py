@@ -9,6 +9,7 @@ from iida_cache.arrays import Array, prefix_sums, softmax
 from iida_cache.corpora.aligned import OPTIONAL, DescribedGold
 from iida_cache.evaluation.scores import zero_f1
 from iida_cache.extractors.predicates import PredicateAttributes
+from iida_cache.resolvers.agents import DAT, agents
 from iida_cache.resolvers.calibration import GENRE, KINDS, Calibration, answer_kinds, logit
 from iida_cache.resolvers.fillers import DEP, NONE, Fillers
 
@@ -50,6 +51,7 @@ def _fit(dev: DescribedGold, fillers: Fillers, kinds: Array, pred: PredicateAttr
 
     right, _ = dev.verdicts(fillers.filler)
     counted = (fillers.filler != NONE) & ~(right & (dev.type == OPTIONAL)) & (fillers.score >= _IN_RANGE)
+    counted[agents(pred)[1], DAT] = False  # a rule finds these, and the corpora do not label them
     rights, wrongs = (np.bincount(kinds[counted & each], minlength=KINDS) for each in (right, ~right))
     fitted = np.minimum(rights, wrongs) >= _ENOUGH
     if not fitted.any():

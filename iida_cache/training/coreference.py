@@ -43,4 +43,4 @@ def _labels(fold: DescribedGold, found: Contest) -> tuple[Array, Array]:
     new = ~np.logical_or.reduceat(right, prefix_sums(links.sizes)[:-1])
     # Model-labelled chains leave out many plain repeats, so such a link is neither right nor wrong.
     guessed = np.array([gold.model_labelled for gold in fold.golds])[links.mentions.document[links.mention]]
-    return right | (guessed & (links.match & 1 == 1) & (chain[links.mention] < 0)), new
+    return right | (guessed & links.spelled_alike & (chain[links.mention] < 0)), new

@@ -51,7 +51,8 @@ def train_joint(
     )
     reviews = [each for other, fold in zip(others, parts, strict=False) for each in _first_passes(other, fold)]
     reviewer = _train_reviewer(reviews, files, seed)
-    return Joint(ranker, reviewer, _train_doubter(reviews, reviewer, files, seed) if reviews else None)
+    doubted = reviews and "doubts" in files.read("joint")
+    return Joint(ranker, reviewer, _train_doubter(reviews, reviewer, files, seed) if doubted else None)
 
 
 def _labelled_options(aligned: DescribedGold, policy: CachePolicy) -> Iterator[tuple[Options, Array]]:

@@ -48,3 +48,14 @@ def test_live_lines_are_one_document(cli, tmp_path, form):
 def test_live_refuses_what_needs_whole_documents(cli, words):
     run = cli("resolve", "--text", "雨だ。", "--live", *words.split())
     assert run.status == 2 and "--live" in run.complaint()
+
+
+def test_a_name_of_one_character_is_a_participant_with_its_title(resolve):
+    assert subjects(resolve([("鈴木", "森さんは傘を買いました。"), ("森", "はい。")]))[0] == "森"
+
+
+def test_a_stream_remembers_a_speaker_who_has_long_been_silent(resolve):
+    stream = resolve.stream()
+    for speaker in ["田中", *"ABC" * 12]:
+        stream.add("雨が降った。", speaker)
+    assert subjects(stream.add("田中さんが来た。", "A")) == ["田中"]

@@ -62,7 +62,9 @@ def test_benchmark(tiny_corpus, tmp_path):
     script = Path(plain_cases.__file__).with_name("benchmark.py")
     options = ["--corpus", tiny_corpus, "--raw", tmp_path / "raw.txt", "--model", "joint", "--rounds", "1"]
     output = subprocess.check_output([sys.executable, "-X", "utf8", script, *options], encoding="utf-8")
-    assert {"MeCab", "joint", "joint: dependencies", "joint: start-up", "joint: 20 raw documents"} <= {*table(output)}
+    rows = table(output)
+    assert {"MeCab", "joint", "joint: dependencies", "joint: start-up", "joint: a live turn"} <= {*rows}
+    assert float(rows["joint: 20 raw documents"][-1]) > 1
 
 
 def test_cache_coverage(tiny_corpus, capsys):

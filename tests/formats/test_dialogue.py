@@ -30,6 +30,15 @@ def turns(record):
         {"messages": [{"role": who, "content": said} for who, said in TURNS]},
         {"messages": [{"role": who, "content": [{"type": "image"}, {"text": said}]} for who, said in TURNS]},
         {"turns": [{"text": "朝だ。"}, *({"speaker": who, "text": said} for who, said in TURNS)]},
+        {"text": TEXT, "turns": [{"speaker": who, "text": said} for who, said in TURNS]},
+        {"text": TEXT, "turns": [{"speaker": "鈴木", "span": [0, 5]}, {"speaker": "佐藤", "span": [6, 9]}]},
+        {
+            "messages": [
+                {"role": "system", "content": "答える。"},
+                *({"role": who, "content": said} for who, said in TURNS),
+                {"role": "tool", "tool_calls": []},
+            ]
+        },
     ],
 )
 @pytest.mark.parametrize("name", ["a.jsonl", "-"])
@@ -103,3 +112,22 @@ def test_the_first_person_is_its_speaker(resolve):
 def test_bad_pairs_are_refused(resolve, pairs):
     with pytest.raises(UsageError, match="pairs"):
         resolve(pairs)
+
+
+@pytest.mark.parametrize(
+    "own", [3, ["初手"], [{"speaker": "鈴木", "text": "別の話"}], [{"speaker": "鈴木", "span": [0, 99]}]]
+)
+def test_turns_that_do_not_describe_the_text_are_only_carried(own):
+    (record,), errors = read(json.dumps({"text": TEXT, "turns": own}), "a.jsonl")
+    assert (turns(record), record.fields, errors) == ([], {"turns": own}, [])
+
+
+@pytest.mark.parametrize("content", ["見せて", [{"type": "text", "text": "見せて"}]])
+def test_a_live_message_of_a_chat_api(content):
+    (record,), _ = read(json.dumps({"role": "user", "content": content}), "-", live=True)
+    assert turns(record) == [("user", "見せて")]
+
+
+def test_group_alone_makes_standard_input_a_table():
+    (record,), _ = read(TABLE, "-", group="回")
+    assert record.text == TEXT

@@ -13,15 +13,26 @@ LINES = ["花子は傘を買った。", "電車に忘れた。", "雨が降っ�
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot wait on a pipe")
-@pytest.mark.parametrize("options", ["--live", "--live --from jsonl", "--lines", "--from jsonl"])
-def test_each_line_is_answered_before_the_next_is_written(options):
+@pytest.mark.parametrize(
+    ("options", "after"),
+    [
+        ("--live", ""),
+        ("--live --from jsonl", ""),
+        ("--lines", ""),
+        ("--from jsonl", ""),
+        ("--from jsonl", " \n"),
+        ("--from jsonl", "{bad}\n"),
+    ],
+)
+def test_each_line_is_answered_before_the_next_is_written(options, after):
     command = [*COMMAND, *options.split(), "--to", "jsonl"]
     with (
         ThreadPoolExecutor(1) as reader,
         subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=ENVIRONMENT) as process,
     ):
         for line in LINES:
-            process.stdin.write((json.dumps({"text": line}) if "jsonl" in options else line).encode() + b"\n")
+            record = json.dumps({"text": line}) if "jsonl" in options else line
+            process.stdin.write(f"{record}\n{after}".encode())
             process.stdin.flush()
             try:
                 answer = reader.submit(process.stdout.readline).result(60)  # only so that a fault does not hang
@@ -30,4 +41,4 @@ def test_each_line_is_answered_before_the_next_is_written(options):
                 raise
             assert json.loads(answer)["text"] == line
         process.stdin.close()
-        assert process.wait() == 0
+        assert bool(process.wait()) == ("bad" in after)

@@ -11,6 +11,7 @@ import rhoknp
 from iida_cache import Resolver
 from iida_cache.resolvers.coreference import Linker
 from iida_cache.resolvers.model import Model
+from tests.support import knp, stories
 
 PRONOUN = "花子は駅で傘を買った。彼女は電車に乗った。"
 FIRM = "東和電機は新型の電池を発表した。同社は来月から販売する。"
@@ -69,8 +70,19 @@ def test_a_model_without_coreference_links_by_spelling(default_model, tmp_path):
     assert chains(Resolver(Model.open(tmp_path / "old"))(PRONOUN + "花子は寝た。")) == {"花子": ["花子", "花子"]}
 
 
-def test_training_learns_coreference(tiny_model):
-    assert Model.open(tiny_model).linker.scorer
+def test_training_learns_coreference(cli, tmp_path):
+    (corpus := tmp_path / "corpus").mkdir()
+    for number, story in enumerate(stories()):
+        person = story[0].split()[1].partition("は")[0]
+        linked = f"彼は>寝た{{=:{person}}} 家で 寝た。{{ガ:彼}}"
+        (corpus / f"{number}.knp").write_text(knp(*story[:2], linked, *story[2:]), encoding="utf-8")
+    assert cli("train", str(corpus), "-o", str(tmp_path / "model")).status == 0
+    resolve = Resolver(Model.open(tmp_path / "model"))
+    assert chains(resolve("店で太郎は傘を買った。すぐに壊した。彼は家で寝た。")) == {"太郎": ["太郎", "彼"]}
+
+
+def test_a_corpus_without_coreference_gives_no_such_part(tiny_model):
+    assert Model.open(tiny_model).linker.scorer is None
 
 
 def test_names_are_written_for_pronouns_only_on_request(resolve):
@@ -103,3 +115,23 @@ def test_each_format_has_the_link(cli):
     assert linked == ["花子", "彼女"]
     assert output("html").count('data-entity="0"') >= 2
     assert json.loads(output("jsonl"))["entities"][0]["name"] == "花子"
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong"),
+    [
+        ("太郎は走った。彼女は笑った。", "太郎"),
+        ("太郎と花子が来た。彼は笑った。", "花子"),
+        ("母が来た。彼は笑った。", "母"),
+    ],
+)
+def test_a_pronoun_is_never_a_person_of_the_other_gender(resolve, text, wrong):
+    assert wrong not in chains(resolve(text))
+
+
+def test_a_colleague_is_a_noun_although_it_opens_like_the_aforesaid(resolve):
+    assert "[同僚]は笑った" in resolve("同僚が来た。彼は笑った。").restored(pronouns=True, min_score=0.3)
+
+
+def test_min_score_applies_to_names(resolve):
+    assert resolve(PRONOUN).restored(pronouns=True, min_score=1) == PRONOUN

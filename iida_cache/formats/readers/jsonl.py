@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from iida_cache.errors import InputError
-from iida_cache.formats.dialogue import as_turn, from_lines, from_list
+from iida_cache.formats.dialogue import as_turn, beside_text, content, from_lines, from_list
 from iida_cache.formats.input_file import BLANK, MAX_VALUES, InputFile
 from iida_cache.formats.records import Record
 
@@ -55,8 +55,8 @@ def _record(line: str, number: int, key: str, *, turn: bool = False) -> Record:
     except (ValueError, RecursionError) as error:
         cause = f"{error.msg} at column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
         raise InputError(f"not JSON ({cause}); each line must be one whole record") from None
-    if turn and isinstance(fields, dict) and key not in fields and "content" in fields:  # a message of a chat API
-        key = "content"
+    if turn and isinstance(fields, dict) and key not in fields and fields.keys() & {"content", "tool_calls"}:
+        fields[key] = content(fields.pop("content", None), "content")  # a message of a chat API
     source = from_list(fields) if isinstance(fields, dict) and key not in fields else None
     if source:
         fields[key] = source.text
@@ -70,7 +70,7 @@ def _record(line: str, number: int, key: str, *, turn: bool = False) -> Record:
         raise InputError('"id" must be a string or a whole number')
     if _is_too_deep(fields):
         raise InputError(f"a field is nested more than {_MAX_DEPTH} deep")
-    source = source or from_lines(text, fields.get("speakers"))
+    source = source or from_lines(text, fields.get("speakers")) or beside_text(text, fields)
     return Record(str(number) if identifier is None else identifier, text, fields, source, number)
 
 
