@@ -110,4 +110,10 @@ def test_the_shipped_models_hold_no_file_twice():
 
 def test_a_shipped_model_is_saved_whole(tmp_path):
     Model.open("iida2009").save(tmp_path / "mine")
-    assert {path.stem for path in tmp_path.glob("mine/*.npz")} == {"frontend", "preferences", "caches", "resolver"}
+    assert {path.stem for path in tmp_path.glob("mine/*.npz")} == {
+        "frontend",
+        "preferences",
+        "caches",
+        "coreference",
+        "resolver",
+    }

@@ -77,6 +77,14 @@ def _name_speakers(predicates: list[Predicate], dialogue: Dialogue, persons: dic
                 argument.speaker = dialogue.listener(start)
             elif argument.text:
                 argument.speaker = dialogue.named(argument.text)
+        # In 田中さん、送りましたか the reader and 田中さん are one person, who does not send to himself.
+        subject = next((each.speaker for each in predicate.arguments if each.case is Case.NOM), None)
+        if subject:
+            predicate.arguments[:] = [
+                each
+                for each in predicate.arguments
+                if each.case is Case.NOM or not each.is_zero or each.speaker != subject
+            ]
 
 
 def _predicates(parse: Parse, first: int = 0) -> list[Predicate]:

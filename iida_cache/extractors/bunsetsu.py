@@ -215,7 +215,8 @@ class BunsetsuAttributes(ShapeAttributes):
 
     @attribute
     def second_person(self) -> Array:
-        return self.lexicon.nouns.among(self.noun_class, "second") & self.is_noun
+        kimi = self.lexicon.nouns.among(self.noun_class, "title") & self.tokens.has(w.PRONOUN)[self.noun]  # not 山田君
+        return (self.lexicon.nouns.among(self.noun_class, "second") | kimi) & self.is_noun
 
     @attribute
     def ne(self) -> Array:

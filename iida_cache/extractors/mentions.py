@@ -25,7 +25,20 @@ _COPIED = (
     *("marker", "mark", "determiner", "in_parentheses", "dep_end", "is_last", "beginning", "script", "size"),
     *("punctuation", "mentions", "topic_mentions", "head_lemma", "opens_text", "class32", "animacy"),
 )
-_OWN = ("document", "offset", "governor", "spelling", "stem", "opening", "kind", "modifier", "anaphor", "gender")
+_OWN = (
+    "document",
+    "offset",
+    "governor",
+    "spelling",
+    "stem",
+    "opening",
+    "kind",
+    "modifier",
+    "anaphor",
+    "gender",
+    "owner",
+)
+_OF = stable_hash("の")
 _POINTERS = np.array([[stable_hash(word)] for word in ("この", "その", "あの", "同")], np.uint32)
 # The words in which 同 means "the aforesaid". In others, such as 同僚 and 同意, it does not point back.
 _SAME = WordClasses(
@@ -62,17 +75,20 @@ def mention_table(bunsetsu: BunsetsuAttributes, rows: Array) -> Array:
     person = bunsetsu.first_person + 2 * bunsetsu.second_person
     key = combine(person, bunsetsu.speaker, bunsetsu.quotation)
     child = bunsetsu.children(bunsetsu.head >= 0)
+    spelling, kind = hash_runs(bunsetsu.content_words, chunks.phrase, bunsetsu.noun + 1), bunsetsu.once(mention_kinds)
+    owns = (bunsetsu.particle == _OF) & ((kind == NAME) | (bunsetsu.person & (kind == NOUN)))
     own = [
         tokens.document[bunsetsu.noun],
         offset,
         pick(offset + 1, bunsetsu.head),
-        np.where(person, key, hash_runs(bunsetsu.content_words, chunks.phrase, bunsetsu.noun + 1)),
+        np.where(person, key, spelling),
         words.lemma[bunsetsu.stem],
         words.lemma[chunks.phrase],
-        bunsetsu.once(mention_kinds),
+        kind,
         pick(combine(bunsetsu.main_lemma, bunsetsu.ending), child),
         _anaphors(bunsetsu),
         genders(bunsetsu),
+        pick(spelling * owns, child),
     ]
     return np.array([*own, *(getattr(bunsetsu, name) for name in _COPIED)]).astype(np.uint32).take(rows, 1)
 
@@ -82,6 +98,7 @@ class Mentions(Attributes):
 
     `spelling`, `stem` and `opening` are hashes of the whole phrase, of its head without さん, and of its first word.
     `governor` is one more than the offset of the word that it depends on, and `modifier` describes its last child.
+    `owner` is the spelling of the name or person that it belongs to, as in 太郎の母, or 0.
     """
 
     document: Array
@@ -93,6 +110,7 @@ class Mentions(Attributes):
     kind: Array
     modifier: Array
     gender: Array
+    owner: Array
     sentence_index: Array
     speaker: Array
     quotation: Array
@@ -109,6 +127,12 @@ class Mentions(Attributes):
 
     def __len__(self) -> int:
         return len(self.offset)
+
+    def clash(self, mention: Array, antecedent: Array) -> Array:
+        """Mark the pairs that cannot corefer: 彼女 and 太郎, or 花子の母 and 太郎の母."""
+        gender = self.gender[mention] ^ self.gender[antecedent] == MALE ^ FEMALE
+        ours, theirs, kind = self.owner[mention], self.owner[antecedent], self.kind[mention]
+        return (gender & (kind == PRONOUN)) | ((ours != theirs) & (ours != 0) & (theirs != 0) & (kind == NOUN))
 
     def namesakes(self, first: int) -> Array:
         """For each mention, the latest earlier one with the same spelling, stem or first word, or -1: (3, mentions).
@@ -128,7 +152,7 @@ class Mentions(Attributes):
             table = np.empty(len(order), np.int64)
             table[order] = earlier
             found.append(table.reshape(len(keys), -1))
-        return np.pad(np.vstack(found), ((0, 0), (first, 0)), constant_values=-1)
+        return np.hstack([np.full((3, first), -1), np.vstack(found)])
 
 
 class Links(Attributes):
@@ -162,12 +186,8 @@ class Links(Attributes):
         counts = np.minimum(seekers - opening[seekers - start], _NEARBY)
         mention = np.concatenate([np.tile(rows, len(table)), seekers.repeat(counts), pronouns.repeat(cached_counts)])
         antecedent = np.concatenate([table.ravel(), ranges(seekers - counts, counts), cached])
-        # 彼女 never stands for 太郎, nor 彼 for 母.
-        clash = (mentions.gender[mention] ^ mentions.gender[antecedent] == MALE ^ FEMALE) & (
-            mentions.kind[mention] == PRONOUN
-        )
         # A cached mention may also be remembered, so pairs are told apart by the antecedent's offset.
-        kept = np.flatnonzero((antecedent >= 0) & ~clash)
+        kept = np.flatnonzero((antecedent >= 0) & ~mentions.clash(mention, antecedent))
         _, distinct = np.unique((mention[kept] << 32) | mentions.offset[antecedent[kept]], return_index=True)
         return cls(mentions, mention[kept[distinct]], antecedent[kept[distinct]])
 

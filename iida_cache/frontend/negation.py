@@ -13,11 +13,12 @@ _NEGATIVES = np.array([[stable_hash(word)] for word in ("ない", "無い", "ぬ
 _NOT = "¬"  # stands for a negative in the patterns
 _BLANK = "・"  # takes the place of what must not count, and keeps the offsets
 _FOLLOWING = 6  # words after a predicate that may complete an idiom
-# These have a negative form, but do not deny the predicate: must, may, surely, "isn't it so?", and an invitation.
+# These have a negative form but deny nothing: must, may, surely, "not only", "isn't it so?", and an invitation.
 _IDIOM = re.compile(
     f"{_NOT}(?:ば|て[はも]|ちゃ|と|を)?(?:(?:なら|なり|いけ|行け|いか|得|え)(?:ませ)?{_NOT}|だめ|ダメ)"
     f"|かも(?:しれ|知れ)(?:ませ)?{_NOT}|に(?:違い|ちがい|相違|過ぎ|すぎ)(?:あり)?(?:ませ)?{_NOT}"
-    f"|(?:では|じゃ)(?:ありませ)?{_NOT}(?:です|でしょう|だろう)?か(?![らも])|ませ{_NOT}(?:でしょう)?か(?![らも])"
+    f"|(?:では|じゃ)(?:ありませ)?{_NOT}(?:です|でしょう|だろう)?か(?![らも])|(?<![てで]い)(?<!ており)ませ{_NOT}(?:でしょう)?か(?![らも])"
+    f"|(?:だけ|ばかり)(?:では?|じゃ){_NOT}|のみなら{_NOT}"
     f"|しか(?:ありませ)?{_NOT}|{_NOT}(?:ば|ちゃ)[ねな]?(?:[。!！…」]|$)"
 )
 _DENIAL = re.compile(f"(?:[でく][はも]|じゃ)(?:ありませ|ございませ)?{_NOT}")
@@ -34,7 +35,8 @@ def negated(parse: Parse, predicates: Predicates) -> Array:
     # A negative in the next bunsetsu counts only after a noun or an adjective, as in 学生では|ない.
     for row in np.flatnonzero(sums[np.where(tokens.has(w.VERB)[predicates.token], stop, reach)] > sums[start]).tolist():
         words = [_spelled(tokens.surface(each), negative[each]) for each in range(start[row] - 1, reach[row])]
-        found[row] = _is_denied(words, stop[row] - start[row] + 1)
+        must = start[row] > 2 and tokens.surface(start[row] - 3) == "ざる"  # the 得ない of 行かざるを得ない
+        found[row] = not must and _is_denied(words, stop[row] - start[row] + 1)
     return found
 
 

@@ -6,13 +6,14 @@ import numpy as np
 
 from iida_cache.arrays import Array, changes, padded
 from iida_cache.document import Tokens
-from iida_cache.frontend.words import ADJECTIVE, CONTENT, DEPENDENT, HIRAGANA, NOUN
+from iida_cache.frontend.words import ADJECTIVAL, ADJECTIVE, CONTENT, DEPENDENT, HIRAGANA, NOUN, VERBAL_NOUN
 from iida_cache.scoring.features import Attributes, Roles, attribute, stable_hash
 from iida_cache.scoring.scorer import ROWS_AT_ONCE, Scorer
 
 _OFFSETS = (-2, -1, 0, 1, 2, 3)
 _RESPECTFUL, _AGAIN, _GOOD, _DE, _WA = map(stable_hash, ("になる", "また", "いい", "で", "は"))
 _DENYING = np.array([[stable_hash(word)] for word in ("ない", "なかっ", "なく", "あり")], np.uint32)
+_GENITIVE, _CASE = map(stable_hash, ("助詞,連体化", "助詞,格助詞"))
 _GRACIOUS = np.array([[stable_hash("くださり")], [stable_hash("下さり")]], np.uint32)
 _GIVING = np.array([[stable_hash(word)] for word in ("いただく", "頂く", "くださる", "下さる")], np.uint32)
 _PREDICATE_MARGIN = -0.7  # favours recall: a missed predicate loses all its slots, but a false one can stay empty
@@ -63,8 +64,24 @@ def tag(scorer: Scorer, tokens: Tokens) -> tuple[Array, Array]:
     good = tokens.has(NOUN)[:-1] & (lemma[1:] == _GOOD) & (tokens.has(ADJECTIVE) & tokens.has(CONTENT))[1:]
     alone = 1 + np.flatnonzero(giving | good)
     starts[alone] = predicates[alone] = True
+    predicates &= ~_mere_modifiers(tokens)
     predicates[_denied_nouns(tokens, predicates)] = True
     return starts | changes(tokens.segment), predicates & tokens.has(CONTENT)
+
+
+def modifying_nouns(tokens: Tokens) -> Array:
+    """Mark nouns such as 最後 in 最後の日, which the Kyoto corpora count as predicates, and users would not."""
+    return (
+        tokens.has(NOUN)
+        & padded((tokens.words.pos2[1:] == _GENITIVE) & (np.diff(tokens.segment) == 0), False)[: len(tokens)]
+    )
+
+
+def _mere_modifiers(tokens: Tokens) -> Array:
+    """Mark the plain nouns among those, unless an argument may come before them, as in 髪が自慢の人."""
+    pos2 = tokens.words.pos2
+    after_argument = np.roll((pos2 == _CASE) | tokens.has(NOUN), 1) & ~changes(tokens.segment)
+    return modifying_nouns(tokens) & ~(after_argument | tokens.has(ADJECTIVAL) | (pos2 == VERBAL_NOUN))
 
 
 def _denied_nouns(tokens: Tokens, predicates: Array) -> Array:

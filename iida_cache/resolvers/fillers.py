@@ -55,6 +55,18 @@ class Fillers:
         linked = (parse.head[found] == chunk) | (parse.head[chunk] == found) | (parse.governor[found] == chunk)
         return np.where(filler < 0, EXOPHORA, ~linked * (INTRA + (sentence[found] != sentence[chunk])))
 
+    def drop_doubles(self, first: int) -> None:
+        """From predicate `first` on, empty a zero whose entity its predicate has already, as an overt argument.
+
+        If 彼 is 太郎, then 太郎 cannot also be the one who receives in 彼は本を渡した.
+        """
+        filler, parse = self.filler[first:], self.parse
+        rows = np.maximum(filler, 0)
+        overt = (self.types(slice(first, None)) == DEP) & (filler >= 0)
+        linked = np.where(overt, self.link[rows], -1)
+        same = (parse.tokens.start[parse.chunks.noun[rows]][:, :, None] == linked[:, None]).any(2)
+        filler[same & ~overt & (filler >= 0)] = NONE
+
     def antecedents(self, sentence: int) -> list[int]:
         """The bunsetsu that the sentence's zeros refer to."""
         rows = slice(*self.parse.sentence_predicates[sentence : sentence + 2])

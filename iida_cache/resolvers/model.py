@@ -145,6 +145,7 @@ class Model:
             add_agents(fillers, pred, parse.sentence_predicates[first], min_score or 0)
         found = contest(bunsetsu, cached, discourse.remembered)
         fillers.link, fillers.link_score = self.linker(found, len(parse.chunks))
+        fillers.drop_doubles(parse.sentence_predicates[first])
         fillers.person, fillers.kind = bunsetsu.once(persons), bunsetsu.once(mention_kinds)
         return fillers, replace(discourse, cache=walk.cache, guesses=guesses, remembered=found.remembered), bunsetsu
 

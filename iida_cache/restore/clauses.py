@@ -11,6 +11,7 @@ _COORDINATING = set("て で し が けど けれど けれども から ので
 _SETTINGS = set("とき 時 際 後 あと 前 ため 為 場合 間 うち ころ 頃 まま 上 結果 ところ".split())
 # A clause that modifies one of these nouns counts as the main clause: 台風は上陸する見込みだ.
 _MODAL_NOUNS = set("予定 見込み 見通し 方針 計画 考え 意向 構え 模様 様子 はず わけ つもり ところ".split())
+_CALLS = (*"さん ちゃん くん 君 様 さま 先生 先輩 部長 課長 社長 みんな 了解".split(),)
 _LEAD_INS = "、。！？…‥―—−・※＊★☆→：" + CLOSERS
 _STOPS = {"。", "！", "？"}
 
@@ -139,6 +140,8 @@ class Clauses:
     def _offset(self, start: int, predicate: Node, word: Word) -> int | None:
         """Return the offset of the first bunsetsu from `start` on in the same quotation and sentence as `word`."""
         quotation, place = self.quotation(word), None
+        while start < predicate.index and _is_call(self.tree[start], self.tree[start + 1]):
+            start += 1
         while start and _may_be_one_word(self.tree[start - 1].words[-1], self.tree[start].words[0]):
             start -= 1
         for node in self.tree[start : predicate.index + 1]:
@@ -159,6 +162,12 @@ def _is_conjoined(node: Node, head: Node) -> bool:
     last = (node.ending or [node.words[node.content]])[-1]
     modal = is_adnominal(node) and head.words[0].lemma in _MODAL_NOUNS and not particles(head)
     return (last.surface in _COORDINATING and not last.is_a("格助詞")) or modal or last.form.startswith("連用")
+
+
+def _is_call(node: Node, following: Node) -> bool:
+    """Whether it addresses or answers someone, and so stays first: 田中さん、 and 了解、."""
+    calls = node.words[node.content].lemma.endswith(_CALLS)
+    return calls and not node.ending and (_has_comma(node) or following.words[0].spaced)
 
 
 def _may_be_one_word(before: Word, after: Word) -> bool:

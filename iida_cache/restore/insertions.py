@@ -22,10 +22,16 @@ from iida_cache.terminal import one_line
 
 RESTORING_SCORE = 0.72  # the least at which nine in ten are right on dev; see experiments/restoration.py
 PARTICLES = {Case.NOM: "が", Case.DAT: "に", Case.ACC: "を"}  # in canonical word order
+_FEELINGS = ("欲しい", "ほしい", "好きだ", "大好きだ", "嫌いだ", "大嫌いだ")  # their object takes が
 
 # Greetings, thanks and apologies are fixed expressions, so nothing is inserted into them.
 _FORMULA = re.compile(
     "ありがと|有り?難う|お願い|おねがい|す[みい]ません|申し訳|おめでと|恐れ入|失礼[しい致]|お世話にな|お疲れ|ご無沙汰|お待たせ|幸いで|お手数"
+)
+# In a polite request or thanks, and in asking leave, 私 and あなた would only confuse who does what.
+_COURTESY = re.compile(
+    "(?:いただ|頂|もら|伺)[けえ](?:ますと|れば|ると|たら|ます(?:でしょう)?か|ませんか)"
+    "|(?:いただ|頂)き(?:まして)?、?(?:誠に|どうも)?(?:ありがと|有り?難)|[てで]も(?:いい|良い|よろしい)(?:です|でしょう)?[か？?]"
 )
 
 _Key = tuple[str | None, Word | None]  # an entity, and the quotation that it is in
@@ -170,7 +176,8 @@ class _Sentence:
                 topic = node in main or any(
                     self._has_room(each, chain[each]) and self._place(each, chain) == offset for each in main
                 )
-                return _Draft(offset, words + ("は" if topic else PARTICLES[argument.case]), argument)
+                felt = argument.case is Case.ACC and argument.predicate.lemma in _FEELINGS
+                return _Draft(offset, words + ("は" if topic else "が" if felt else PARTICLES[argument.case]), argument)
         return None
 
     def _place(self, node: Node, chain: dict[Node, Argument]) -> int | None:
@@ -203,6 +210,9 @@ class _Sentence:
         word = self._places.word(predicate.head)
         before = plain(self._text[max(word.start - 200, 0) : word.start])[-4:]
         if _FORMULA.search(before + plain(self._text[word.start : predicate.span[1]])):
+            return False
+        courtesy = argument.case is not Case.ACC and _COURTESY.search(self._text, word.start, word.start + 30)
+        if courtesy and courtesy.start() <= predicate.span[1]:
             return False
         if node.index and self._tree[node.index - 1].words[-1].is_a("連語"):  # the つい of について
             return False

@@ -48,8 +48,8 @@ def mention(text: str, argument: Argument, node: Node) -> str | None:
         return "そのURL"
     before = node.dependents[-1] if node.dependents and node.dependents[-1].index + 1 == node.index else None
     bare = _BARE.fullmatch(noun) or (last.start == argument.span[0] and last.is_a("非自立", "接尾")) or _is_count(node)
-    if before and _is_conjunct(before):
-        return _phrase(text, before, argument) or noun + "など"
+    if conjunct := next(filter(_is_conjunct, node.dependents), None):  # one member alone would change the fact
+        return _phrase(text, conjunct, argument) or _stretch(text, conjunct, argument)
     if not bare:
         short = len(noun) == 1 and not last.is_a("代名詞")
         if short and before and particles(before) == ["の"] and not _is_count(before):  # くまの子
@@ -81,9 +81,13 @@ def _is_conjunct(node: Node) -> bool:
 
 def _phrase(text: str, modifier: Node, argument: Argument) -> str | None:
     """Return the text from the modifier's subtree to the noun phrase's end, if it is short and unpunctuated."""
-    assert argument.span
     while modifier.dependents:
         modifier = modifier.dependents[0]
-    phrase = plain(text[modifier.words[0].start : argument.span[1]])
+    return _stretch(text, modifier, argument)
+
+
+def _stretch(text: str, first: Node, argument: Argument) -> str | None:
+    assert argument.span
+    phrase = plain(text[first.words[0].start : argument.span[1]])
     whole = all(character.isalnum() or character in "・ \u3099\u309a" for character in phrase)
     return phrase if whole and len(phrase) <= LONGEST else None

@@ -12,10 +12,9 @@ from iida_cache.frontend.parser import all_arcs
 from iida_cache.frontend.pipeline import Frontend, chunked
 from iida_cache.frontend.predicates import takes_suru
 from iida_cache.frontend.shapes import ShapeAttributes
-from iida_cache.frontend.tagger import tag, windows
+from iida_cache.frontend.tagger import modifying_nouns, tag, windows
 from iida_cache.frontend.tokenization import tokenize
-from iida_cache.frontend.words import CONTENT, NOUN, SYMBOL
-from iida_cache.scoring.features import stable_hash
+from iida_cache.frontend.words import CONTENT, SYMBOL
 from iida_cache.scoring.learner import Instances, Learner, softmax_gradient, steps
 from iida_cache.scoring.scorer import Scorer
 from iida_cache.training.casual import casual
@@ -55,7 +54,7 @@ def _train_tagger(
             counted, predicates = alignment.tokens.has(CONTENT), alignment.predicates
             if not alignment.golds[0].model_labelled:
                 counted = counted & ~_nouns_with_arguments(alignment)
-                predicates = predicates & ~_modifying_nouns(alignment)
+                predicates = predicates & ~modifying_nouns(alignment.tokens)
             counted = counted * np.where(predicates, files.number("frontend", "tagger", "recall"), 1)
             starts = np.full(len(counted), of_starts)
             columns.append(np.array([alignment.starts, predicates, starts, of_predicates * counted], np.float32))
@@ -63,12 +62,6 @@ def _train_tagger(
     for batch in steps(np.flatnonzero(weights.any(1)), learner):
         learner.backward((sigmoid(learner.forward(instances[batch])) - labels[batch]) * weights[batch])
     return learner.scorer()
-
-
-def _modifying_nouns(alignment: Alignment) -> Array:
-    """Mark nouns such as 最後 in 最後の日, which the Kyoto corpora count as predicates, and users would not."""
-    tokens = alignment.tokens
-    return alignment.predicates & tokens.has(NOUN) & (np.roll(tokens.words.pos2, -1) == stable_hash("助詞,連体化"))
 
 
 def _nouns_with_arguments(alignment: Alignment) -> Array:

@@ -17,6 +17,7 @@ from tests.support import arguments
         "殴らず帰った",
         "殴るまい",
         "殴りませんから",
+        "殴っていませんか",
     ],
 )
 def test_a_negated_verb(resolve, ending):
@@ -46,6 +47,8 @@ def test_a_negated_copula_or_adjective(resolve, text):
         "殴ったに違いない",
         "殴りませんか",
         "殴って逃げなかった",
+        "殴るだけでなく蹴った",
+        "殴らざるを得なかった",
         "殴らなきゃ",
         "殴らなくちゃ",
     ],

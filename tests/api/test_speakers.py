@@ -59,3 +59,32 @@ def test_a_stream_remembers_a_speaker_who_has_long_been_silent(resolve):
     for speaker in ["田中", *"ABC" * 12]:
         stream.add("雨が降った。", speaker)
     assert subjects(stream.add("田中さんが来た。", "A")) == ["田中"]
+
+
+@pytest.mark.parametrize("call", ["田中さん、", "了解、", "@田中 "])
+def test_a_subject_goes_after_a_call(resolve, call):
+    restored = resolve([("鈴木", f"{call}資料を送りました。")]).restored(min_score=0.3, cases=["NOM"])
+    assert restored == f"{call}[私は]資料を送りました。"
+
+
+def test_nobody_sends_to_themselves(resolve):
+    analysis = resolve([("鈴木", "田中さん、資料を送りましたか？"), ("田中", "鈴木さん、昨日送りました。")])
+    for predicate in analysis.predicates:
+        assert [each.speaker for each in predicate.arguments].count("田中") == 1
+
+
+def test_kimi_is_the_hearer(resolve):
+    assert subjects(resolve([("鈴木", "君は会議に出る？"), ("佐藤", "はい。")]))[0] == "佐藤"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ご返信いただけますと幸いです。",
+        "ご来店いただきありがとうございます。",
+        "窓を開けてもいいですか？",
+        "資料をもらえますか？",
+    ],
+)
+def test_a_courtesy_gets_no_person_written_in(resolve, text):
+    assert resolve(text).restored(min_score=0, cases=["NOM", "DAT"]) == text

@@ -8,10 +8,10 @@ GUIDE = (Path(__file__).parents[2] / "docs" / "output.md").read_text(encoding="u
 
 
 def test_the_examples_do_what_they_show(cli):
-    last = ""
+    last, names = "", {}
     for language, code in re.findall(r"```(\w+)\n(.*?)```", GUIDE, re.DOTALL):
         if language == "python":
-            exec(code, {})
+            exec(code, names)
         for command, shown in re.findall(r"\$ iida-cache (.*)\n([^$]*)", code):
             status, last, _ = cli(*shlex.split(command))
             assert status == 0 and last.startswith(shown)

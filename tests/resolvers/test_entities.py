@@ -135,3 +135,16 @@ def test_a_colleague_is_a_noun_although_it_opens_like_the_aforesaid(resolve):
 
 def test_min_score_applies_to_names(resolve):
     assert resolve(PRONOUN).restored(pronouns=True, min_score=1) == PRONOUN
+
+
+def test_nouns_with_different_owners_are_different_entities(resolve):
+    assert "母" not in chains(resolve("太郎の母が来た。花子の母は帰った。"))
+
+
+def test_a_zero_is_not_the_entity_of_an_overt_pronoun_beside_it(resolver):
+    entities = [
+        each.entity.id
+        for each in resolver("太郎は花子に会った。彼は本を渡した。").predicates[-1].arguments
+        if each.entity
+    ]
+    assert len(entities) == len(set(entities)) >= 2

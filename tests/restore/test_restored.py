@@ -203,3 +203,8 @@ def test_restored_text_minus_its_insertions_is_the_input(default_model, text):
             assert analysis.sentences[predicate.sentence][0] <= offset <= predicate.head[0]
             rest = rest[:offset] + rest[offset + len(words) :]
         assert rest == analysis.text
+
+
+def test_both_members_of_a_coordinated_antecedent_are_written(resolve):
+    text = "昔々、おじいさんとおばあさんが住んでいました。山へ行きました。"
+    assert "[おじいさんとおばあさんは]山へ" in resolve(text).restored(min_score=0.3)

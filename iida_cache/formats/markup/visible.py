@@ -13,7 +13,7 @@ _WITHIN_A_WORD = {HIDDEN: CONTINUED, OPENING: CONTINUED, NAME_END: CONTINUED, "\
 _BULLET = re.compile("[※■□●◆◇▼①-⑳]|・(?!・)")
 _KATAKANA = re.compile("[ァ-ー]")  # the ・ after it is part of a name
 _LATIN_EDGES = re.compile("[!-~][0-9A-Za-z]")
-_FINISHED = re.compile("(?:です|ます|ません|[でま]した|ください)[かねよ]?$|[だたるいの][よね]$")
+_FINISHED = re.compile("(?:です|ます|ません|[でま]した|ください)[かねよ]?$|[だたるいのわ][よね]$")
 _CONTEXT = 200  # characters on each side of a wrapped line's end that are looked at, markup included
 
 

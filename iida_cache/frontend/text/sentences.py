@@ -93,7 +93,7 @@ def split_segments(text: str, start: int, end: int) -> list[list[Span]]:
 
 
 def _stops(line: str) -> list[int]:
-    """Yield the offsets inside one line at which a sentence ends."""
+    """Return the offsets inside one line at which a sentence ends."""
     marks = [mark for mark in _STOP.finditer(line) if mark.end() < len(line)]
     if unmarked := pauses(line):
         marks = sorted(marks + unmarked, key=re.Match.end)

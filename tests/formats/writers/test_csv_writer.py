@@ -64,7 +64,7 @@ def test_a_long_carried_field_goes_on_in_the_rows_below(resolve):
 
 def test_no_cell_is_too_long_for_excel(resolve):
     rows = read(written(CsvWriter(), resolve(f"https://a.example/{'x' * 40_000}を開いた。")))
-    assert {max(len(row[name]) for row in rows) for name in ("argument", "sentence_text")} == {LONGEST_CELL}
+    assert max(len(cell) for row in rows for cell in row.values()) == LONGEST_CELL
 
 
 @seeded(100)
