@@ -81,8 +81,7 @@ def ablate(material: Material, corpora: Sequence[Corpus], owner: Mapping[str, st
     print("| Variant |", *(f"{each.name} |" for each in corpora), "The surest zeros | Plain cases |")
     print("|---" + "|--:" * (len(corpora) + 2) + "|")
     row("The whole model", whole)
-    row("No doubts", replace(whole, doubter=None))
-    row("Base: no doubts, no second pass", replace(whole, reviewer=whole.reviewer.scaled(0), doubter=None))
+    row("Base: no second pass", replace(whole, reviewer=whole.reviewer.scaled(0)))
     row("Base without the hidden layer", base(files=replace(files, hidden=False)))
     for group, attributes in GROUPS.items():
         row(f"Base without {group}", base(files=replace(files, without=attributes)))

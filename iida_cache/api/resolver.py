@@ -156,6 +156,4 @@ def _without_predicates(text: Any) -> Source:
         pairs = all(isinstance(turn, list | tuple) and len(turn) == 2 for turn in text)
         if pairs and all(isinstance(speaker, str | None) and isinstance(said, str) for speaker, said in text):
             return dialogue_source(text)
-    raise UsageError(
-        f"a text is a string, or a list of strings or of (speaker, text) string pairs, not {repr(text)[:40]}"
-    )
+    raise UsageError(f"a text is a string, a list of strings or of (speaker, text) string pairs, not {repr(text)[:40]}")

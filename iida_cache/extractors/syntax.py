@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from iida_cache.arrays import Array, padded, pick, prefix_sums
+from iida_cache.arrays import Array, padded, pick
 from iida_cache.extractors.bunsetsu import MARKERS, BunsetsuAttributes
 from iida_cache.frontend import words as w
 from iida_cache.frontend.predicates import takes_suru
@@ -124,16 +124,6 @@ class PredicateSyntax(Attributes):
     @attribute
     def all_filled(self) -> Array:
         return self.bunsetsu.filled[self.chunk]
-
-    @attribute
-    def doubt(self) -> Array:
-        """How many unsure arcs of the parser lie in its segment before it, up to 2; and whether its own is one."""
-        bunsetsu = self.bunsetsu
-        unsure = prefix_sums(bunsetsu.confidence == 0)
-        return (
-            np.minimum(unsure[self.chunk] - unsure[bunsetsu.segment_start[self.chunk]], 2)
-            + 3 * bunsetsu.confidence[self.chunk]
-        )
 
     @attribute
     def quotes(self) -> Array:

@@ -11,12 +11,10 @@ from typing import ClassVar
 import numpy as np
 
 from iida_cache.arguments import Case
-from iida_cache.arrays import Array, argmax, prefix_sums, sigmoid, softmax
+from iida_cache.arrays import Array, argmax, prefix_sums, softmax
 from iida_cache.cache.walk import Candidates
 from iida_cache.extractors.pairs import CHILD, HEAD, Pairs
 from iida_cache.model_folder import Part
-from iida_cache.resolvers.calibration import logit
-from iida_cache.resolvers.doubts import Doubts
 from iida_cache.resolvers.fillers import EXOPHORS, NONE, Choices
 from iida_cache.resolvers.ranking import Options, SlotRanker
 from iida_cache.resolvers.review import Review, Shortlist
@@ -31,7 +29,6 @@ _OVERT_ODDS = 4  # favours an entity's linked mention over its others, since an 
 class Joint:
     ranker: SlotRanker
     reviewer: Scorer  # the second pass: its scores are added to the ranker's
-    doubter: Scorer | None = None  # its score is added to the log odds of an answer
 
     reads_ahead: ClassVar[bool] = False
 
@@ -40,12 +37,7 @@ class Joint:
 
     def reviewed(self, shortlist: Shortlist, scores: Array, guesses: Array) -> Choices:
         review = Review(shortlist, guesses)
-        chosen, pooled = choose(shortlist, scores + self.reviewer(review.roles()))
-        score = pooled[chosen, np.arange(len(Case))]
-        if self.doubter:
-            doubts = Doubts(review, chosen, pooled)
-            score[doubts.slots] = sigmoid(logit(doubts.probability) + self.doubter(doubts.roles())[:, 0])
-        return Choices(shortlist.filler[chosen], score, review.guesses)
+        return Choices(*decode(shortlist, scores + self.reviewer(review.roles())), review.guesses)
 
     def identify(self, pairs: Pairs, predicates: Array, zeros: Array) -> Array:
         """Return the best pair for each slot that `zeros` marks, or -1: (predicates, cases)."""
@@ -55,16 +47,11 @@ class Joint:
         return np.where(zeros, winners, -1)
 
     def to_part(self) -> Part:
-        pieces = {"ranker": self.ranker.to_part(), "reviewer": self.reviewer.to_part()}
-        return Part.of(pieces | ({"doubter": self.doubter.to_part()} if self.doubter else {}))
+        return Part.of({"ranker": self.ranker.to_part(), "reviewer": self.reviewer.to_part()})
 
     @classmethod
     def from_part(cls, part: Part) -> "Joint":
-        ranker, reviewer = (
-            SlotRanker.from_part(part["ranker"], len(FIXED)),
-            Scorer.from_part(part["reviewer"], len(Case)),
-        )
-        return cls(ranker, reviewer, Scorer.from_part(part["doubter"], 1) if "doubter" in part.settings else None)
+        return cls(SlotRanker.from_part(part["ranker"], len(FIXED)), Scorer.from_part(part["reviewer"], len(Case)))
 
 
 def first_pass(ranker: Callable[[Options], Array], options: Options) -> tuple[Shortlist, Array]:
@@ -78,13 +65,7 @@ def decode(shortlist: Shortlist, scores: Array) -> tuple[Array, Array]:
 
     NONE does not compete here. A slot is left empty later, if its probability is below the threshold.
     """
-    chosen, pooled = choose(shortlist, scores)
-    return shortlist.filler[chosen], pooled[chosen, np.arange(len(Case))]
-
-
-def choose(shortlist: Shortlist, scores: Array) -> tuple[Array, Array]:
-    """Return each slot's option, (predicates, cases), and the probability of each option's entity, (options, cases)."""
-    sizes = shortlist.sizes
+    sizes, cases = shortlist.sizes, np.arange(len(Case))
     # An entity rarely fills two cases of one predicate. If it exceeds 0.5 in one case, penalise it in the others.
     claims = shortlist.pool(softmax(scores, sizes))
     taken = (claims < claims.max(1, keepdims=True)) & (claims.max(1) > 0.5)[:, None] & (shortlist.entity >= 0)[:, None]
@@ -93,4 +74,4 @@ def choose(shortlist: Shortlist, scores: Array) -> tuple[Array, Array]:
     best = np.maximum.reduceat(pooled, prefix_sums(sizes)[:-1]).repeat(sizes, 0)
     linked = (shortlist.relation == CHILD) | (shortlist.relation == HEAD)
     chosen = argmax((pooled == best) * probability * np.where(linked, _OVERT_ODDS, 1)[:, None], sizes)
-    return chosen, pooled
+    return shortlist.filler[chosen], pooled[chosen, cases]

@@ -20,7 +20,7 @@ from iida_cache.restore.trees import Node, Places, Word
 from iida_cache.restore.wording import Wording
 from iida_cache.terminal import one_line
 
-RESTORING_SCORE = 0.72  # the least at which nine in ten are right on dev; see experiments/restoration.py
+RESTORING_SCORE = 0.74  # the least at which nine in ten are right on dev; see experiments/restoration.py
 PARTICLES = {Case.NOM: "が", Case.DAT: "に", Case.ACC: "を"}  # in canonical word order
 _FEELINGS = ("欲しい", "ほしい", "好きだ", "大好きだ", "嫌いだ", "大嫌いだ")  # their object takes が
 
@@ -211,8 +211,8 @@ class _Sentence:
         before = plain(self._text[max(word.start - 200, 0) : word.start])[-4:]
         if _FORMULA.search(before + plain(self._text[word.start : predicate.span[1]])):
             return False
-        courtesy = argument.case is not Case.ACC and _COURTESY.search(self._text, word.start, word.start + 30)
-        if courtesy and courtesy.start() <= predicate.span[1]:
+        courtesy = argument.case is not Case.ACC and _COURTESY.search(self._text[word.start : word.start + 30])
+        if courtesy and word.start + courtesy.start() <= predicate.span[1]:
             return False
         if node.index and self._tree[node.index - 1].words[-1].is_a("連語"):  # the つい of について
             return False

@@ -8,12 +8,10 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from iida_cache.arguments import Case
-from iida_cache.arrays import Array, prefix_sums, ranges, sigmoid
+from iida_cache.arrays import Array, prefix_sums, ranges
 from iida_cache.cache.policy import CachePolicy
 from iida_cache.corpora.aligned import DescribedGold
-from iida_cache.resolvers.calibration import logit
-from iida_cache.resolvers.doubts import Doubts
-from iida_cache.resolvers.joint import FIXED, Joint, choose, first_pass
+from iida_cache.resolvers.joint import FIXED, Joint, first_pass
 from iida_cache.resolvers.ranking import Options, SlotRanker
 from iida_cache.resolvers.review import NO_GUESSES, Review
 from iida_cache.scoring.learner import Instances, Learner, softmax_gradient, steps
@@ -50,9 +48,7 @@ def train_joint(
         for left_out in range(-1, count if review and count > 1 else 0)
     )
     reviews = [each for other, fold in zip(others, parts, strict=False) for each in _first_passes(other, fold)]
-    reviewer = _train_reviewer(reviews, files, seed)
-    doubted = reviews and "doubts" in files.read("joint")
-    return Joint(ranker, reviewer, _train_doubter(reviews, reviewer, files, seed) if doubted else None)
+    return Joint(ranker, _train_reviewer(reviews, files, seed))
 
 
 def _labelled_options(aligned: DescribedGold, policy: CachePolicy) -> Iterator[tuple[Options, Array]]:
@@ -83,20 +79,4 @@ def _train_reviewer(passes: Sequence[_FirstPass], files: FeatureFiles, seed: int
             rows = ranges(starts[batch], sizes[batch])
             scores = first_scores[rows] + learner.forward(instances[rows], sizes[batch])
             learner.backward(softmax_gradient(scores, right[rows], sizes[batch]))
-    return learner.scorer()
-
-
-def _train_doubter(passes: Sequence[_FirstPass], reviewer: Scorer, files: FeatureFiles, seed: int) -> Scorer:
-    """Logistic regression on whether an answer is right, which starts from the answer's own log odds."""
-    features = files.features("joint", "doubts")
-    learner = Learner(features, 1, files.recipe("joint", "doubts"), np.random.default_rng(seed))
-    hashed, columns = [], []
-    for review, scores, labels in passes:
-        chosen, pooled = choose(review.shortlist, scores + reviewer(review.roles()))
-        doubts = Doubts(review, chosen, pooled)
-        hashed.append(Instances.of(features, doubts.roles()))
-        columns.append((logit(doubts.probability), labels[chosen[doubts.slots], doubts.case]))
-    instances, (odds, right) = Instances.join(hashed), map(np.concatenate, zip(*columns, strict=True))
-    for batch in steps(np.arange(len(odds)), learner):
-        learner.backward(sigmoid(odds[batch, None] + learner.forward(instances[batch])) - right[batch, None])
     return learner.scorer()

@@ -166,7 +166,7 @@ def test_an_unknown_command(cli):
     assert "solve" in run.complaint()
 
 
-@pytest.mark.parametrize("words", [["a.xlsx"], ["--text", EXAMPLE, "-o", "out.tsv"], ["a.txt", "-o", "out.xlsx"]])
+@pytest.mark.parametrize("words", [["a.table"], ["--text", EXAMPLE, "-o", "out.tsv"], ["a.txt", "-o", "out.xlsx"]])
 def test_an_unsupported_extension_is_not_taken_for_text(cli, words):
     run = cli("resolve", *words)
     assert run.status == 2
