@@ -80,7 +80,8 @@ def modifying_nouns(tokens: Tokens) -> Array:
 def _mere_modifiers(tokens: Tokens) -> Array:
     """Mark the plain nouns among those, unless an argument may come before them, as in 髪が自慢の人."""
     pos2 = tokens.words.pos2
-    after_argument = np.roll((pos2 == _CASE) | tokens.has(NOUN), 1) & ~changes(tokens.segment)
+    after_argument = ~changes(tokens.segment)
+    after_argument[1:] &= ((pos2 == _CASE) | tokens.has(NOUN))[:-1]
     return modifying_nouns(tokens) & ~(after_argument | tokens.has(ADJECTIVAL) | (pos2 == VERBAL_NOUN))
 
 
