@@ -78,11 +78,16 @@ def modifying_nouns(tokens: Tokens) -> Array:
 
 
 def _mere_modifiers(tokens: Tokens) -> Array:
-    """Mark the plain nouns among those, unless an argument may come before them, as in 髪が自慢の人."""
+    """Mark the plain nouns among those, unless an argument may come before them, as in 髪が自慢の人.
+
+    The の of 学生のようだ leads to no noun, so 学生 stays a predicate.
+    """
     pos2 = tokens.words.pos2
     after_argument = ~changes(tokens.segment)
     after_argument[1:] &= ((pos2 == _CASE) | tokens.has(NOUN))[:-1]
-    return modifying_nouns(tokens) & ~(after_argument | tokens.has(ADJECTIVAL) | (pos2 == VERBAL_NOUN))
+    before_noun = np.zeros(len(tokens), bool)
+    before_noun[:-2] = (tokens.has(CONTENT) & ~tokens.has(DEPENDENT))[2:]
+    return modifying_nouns(tokens) & before_noun & ~(after_argument | tokens.has(ADJECTIVAL) | (pos2 == VERBAL_NOUN))
 
 
 def _denied_nouns(tokens: Tokens, predicates: Array) -> Array:
