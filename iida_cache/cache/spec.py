@@ -1,6 +1,6 @@
 """Parses a cache specification as `--cache` takes it, such as `dynamic:10,zar=own`, and builds the policy."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from iida_cache.cache.all import All
@@ -8,14 +8,20 @@ from iida_cache.cache.centering import Centering
 from iida_cache.cache.dynamic import Dynamic
 from iida_cache.cache.entity import EntityCache
 from iida_cache.cache.policy import CachePolicy
+from iida_cache.cache.recent import FirstPerson, Recent
 from iida_cache.cache.salience import SalienceRanker
 from iida_cache.cache.sentences import LastSentences
 from iida_cache.cache.static import Static
 from iida_cache.errors import ModelError, UsageError
 
 LEARNED: dict[str, type[Dynamic]] = {"static": Static, "dynamic": Dynamic, "entity": EntityCache}
-USAGE = "all, centering, sentences:S, static:N, dynamic:N or entity:N"
+USAGE = "all, centering, sentences:S, recent:N, first-person:N, static:N, dynamic:N or entity:N"
 _UNSIZED: dict[str, type[All]] = {"all": All, "centering": Centering}
+_UNTRAINED: dict[str, Callable[[int], CachePolicy]] = {
+    "sentences": LastSentences,
+    "recent": Recent,
+    "first-person": FirstPerson,
+}
 _OPTIONS = {"zar": ("none", "own", "gold"), "label": ("next", "later")}
 
 
@@ -30,8 +36,9 @@ class CacheSpec:
     def parse(cls, text: str) -> "CacheSpec":
         policy, *options = (part.strip() for part in text.split(","))
         name, colon, size = policy.partition(":")
-        if name not in (*_UNSIZED, "sentences", *LEARNED) or (name in _UNSIZED and colon):
-            raise UsageError(f"unknown cache {text!r}; choose {USAGE}")
+        if name not in (*_UNSIZED, *_UNTRAINED, *LEARNED) or (name in _UNSIZED and colon):
+            own = "a policy of your own is FILE.py:NAME on the command line, and an object in Python"
+            raise UsageError(f"unknown cache {text!r}; choose {USAGE}; {own}")
         if name not in _UNSIZED and not (size.isdecimal() and 0 < len(size) < 10 and int(size) > 0):
             raise UsageError(f"the cache {text!r} needs a size of 1 or more, as in {name}:10")
         chosen = {}
@@ -52,7 +59,7 @@ class CacheSpec:
 
     def build(self, rankers: Mapping[str, SalienceRanker]) -> CachePolicy:
         if self.ranker is None:
-            return _UNSIZED[self.name]() if self.name in _UNSIZED else LastSentences(self.size)
+            return _UNSIZED[self.name]() if self.name in _UNSIZED else _UNTRAINED[self.name](self.size)
         if self.ranker not in rankers:
             raise ModelError(f"this model has no ranker for the {self.ranker} cache; it has {', '.join(rankers)}")
         return LEARNED[self.name](self.size, rankers[self.ranker], zar=self.zar != "none")

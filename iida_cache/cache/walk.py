@@ -83,12 +83,17 @@ class Walk:
         group, load = Candidates(pred, self._start, source=name), 0
         for document, (first, stop) in enumerate(pairwise(parse.tokens.document_sentences.tolist())):
             cache = self.cache = self._policy.start() if document or self.cache is None else self.cache
+            if cache is None:
+                raise UsageError(f"{name}.start() must return the cache for a new document")
             for row in range(max(first, self._start), stop):
                 sentence = DescribedSentence(pred.bunsetsu, row)
-                cached = sorted({each.row for each in cache.candidates(sentence)})
+                given = cache.candidates(sentence)
+                # Whatever is not a bunsetsu counts as row -1, which the check below refuses.
+                cached = [-1] if given is None else sorted({getattr(each, "row", -1) for each in given})
                 if cached and not chunks[first] <= cached[0] <= cached[-1] < chunks[row]:
                     raise UsageError(
-                        f"{type(cache).__name__}.candidates must give bunsetsu of the document's earlier sentences"
+                        f"{type(cache).__name__}.candidates must give bunsetsu of the document's earlier sentences,"
+                        " and start() an empty cache for each document"
                     )
                 group.cached.append(cached)
                 load += (len(cached) + chunks[row + 1] - chunks[row]) * max(predicates[row + 1] - predicates[row], 1)

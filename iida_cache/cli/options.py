@@ -18,7 +18,10 @@ ModelOption = Annotated[
     str, typer.Option("--model", metavar="MODEL", help="joint, iida2009, neural or a model folder.")
 ]
 CacheOption = Annotated[
-    str | None, typer.Option("--cache", metavar="POLICY", help=f"{USAGE}.", show_default="the model's")
+    str | None,
+    typer.Option(
+        "--cache", metavar="POLICY", help=f"{USAGE}; or your own, as in mine.py:Recent.", show_default="the model's"
+    ),
 ]
 MinScoreOption = Annotated[
     float | None,

@@ -12,6 +12,7 @@ import typer
 
 import iida_cache
 from iida_cache.arguments import Case
+from iida_cache.cache.policy_file import PolicyFile, loaded
 from iida_cache.cli.console import complain, counter, quiet_endings
 from iida_cache.cli.options import CacheOption, MinScoreOption, ModelOption, ParserOption, UserDicOption
 from iida_cache.errors import IidaCacheError, InputError, UsageError
@@ -125,7 +126,7 @@ def resolve(
     if scheduler and jobs != 1:
         raise UsageError("a cluster has its own workers, so give either -j or --scheduler")
     jobs = count_jobs(jobs)
-    resolver = iida_cache.load(model, cache=cache, min_score=min_score, parser=parser, user_dic=user_dic)
+    resolver = iida_cache.load(model, cache=loaded(cache), min_score=min_score, parser=parser, user_dic=user_dic)
     folders = folder_of(model), folder_of(DEFAULT_MODEL)  # a shipped model shares files with the default one
     weights = (path for each in folders for name in ("model.json", "*.npz", "resolver.*") for path in each.glob(name))
     inputs.protect([*weights, *([user_dic.expanduser()] if user_dic else [])])
@@ -133,7 +134,7 @@ def resolve(
         "the version": __version__,
         "--to": target,
         "--model": _fingerprint(model, folder_of(model) / "model.json"),
-        "--cache": cache,
+        "--cache": f"{file.name} {file.digest}" if cache and (file := PolicyFile.named_by(cache)) else cache,
         "--min-score": min_score,
         "--parser": parser,
         "--user-dic": user_dic and _fingerprint(user_dic.name, user_dic),

@@ -108,7 +108,7 @@ def _genres(name: str) -> Corpus:
     if not any(paths.values()):
         known = sorted({path.parent.name for path in genres.passage_paths(file, "train")})
         raise CorpusError(f"there is no corpus {name}; the genres are {', '.join(known)}")
-    return Corpus(name, paths, genres.read_passage)
+    return Corpus(name, paths, genres.read_passage, genres.author_of)
 
 
 def _named(name: str) -> Path:

@@ -30,6 +30,11 @@ def genre_of(name: str) -> str:
     return name.partition("/")[0]
 
 
+def author_of(name: str) -> str:
+    """A story's id starts with its author's number. Other passages have no known author, and stand for themselves."""
+    return name.partition("-")[0] if genre_of(name) == "fiction" else name
+
+
 def passage_paths(file: Path, split: str, genre: str = "") -> list[Path]:
     """Name each passage as if the file were a folder: genres.jsonl.xz/news/3304."""
     passages = _passages(file, file.stat().st_mtime_ns).values()

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any
 
 import numpy as np
@@ -10,22 +10,27 @@ import numpy as np
 from iida_cache.api.analysis import Analysis
 from iida_cache.api.results import analyses_of
 from iida_cache.arguments import Case
+from iida_cache.arrays import Array
 from iida_cache.batching import batches
 from iida_cache.cache.policy import CachePolicy
 from iida_cache.cache.spec import CacheSpec
 from iida_cache.corpora.aligned import AlignedGold, gold_parse, own_parse
+from iida_cache.corpora.corpus import SPLITS, Corpus
 from iida_cache.corpora.genres import genre_of
 from iida_cache.corpora.gold import Gold
-from iida_cache.errors import CorpusError
+from iida_cache.errors import CorpusError, UsageError
+from iida_cache.evaluation.bootstrap import bootstrap, f1_counts
 from iida_cache.evaluation.coreference import link_counts
 from iida_cache.evaluation.frontend import dependency_counts, predicate_counts
 from iida_cache.evaluation.scores import ROWS, Score, Tally, accepted_answers, phrase_answers, tally
 from iida_cache.resolvers.model import Model
 
+GIVEN = "text", "predicates", "parses"
+
 
 @dataclass
 class Report:
-    documents: int
+    tallies: list[Tally]  # of each document
     tally: Tally
     dependencies: Score
     predicates: Score  # of finding the predicates that have an argument
@@ -33,15 +38,25 @@ class Report:
     links: dict[str, Score]  # of `coreference`, and of `pronoun` alone
     genres: dict[str, Tally]  # for a corpus that has them
 
-    def to_dict(self) -> dict[str, Any]:
+    def counts(self, row: str) -> Array:
+        """The right, wrong and missed answers of each document, (documents, 3)."""
+        return np.array([astuple(each.score(row)) for each in self.tallies])
+
+    def to_dict(self, groups: Sequence[str] | None = None) -> dict[str, Any]:
+        """With `groups`, each F1 gets a bootstrap interval, in which documents of one group are drawn together."""
+
         def row(name: str) -> dict[str, Any]:
             score = self.tally.score(name)
             cases = {str(case): round(self.tally.score(name, [case]).f1, 1) for case in Case}
             percentages = {key: round(getattr(score, key), 1) for key in ("precision", "recall", "f1")}
-            return {"gold": score.gold, **percentages, "f1_by_case": cases}
+            found = {"gold": score.gold, **percentages, "f1_by_case": cases}
+            if groups:
+                _, low, high = bootstrap(f1_counts(self.counts(name)), groups)
+                found["f1_interval"] = [round(low, 1), round(high, 1)]
+            return found
 
         return {
-            "documents": self.documents,
+            "documents": len(self.tallies),
             **{name: row(name) for name in ROWS},
             **{f"{name}_f1": round(score.f1, 1) for name, score in self.links.items()},
             "zero_f1_by_genre": {name: round(each.score().f1, 1) for name, each in sorted(self.genres.items())},
@@ -67,6 +82,8 @@ def evaluate(
     `given` selects the model's input: the raw `text`, the text with gold `predicates`, or complete gold `parses`. With
     `in_text`, exophoric answers are ignored.
     """
+    if given not in GIVEN:
+        raise UsageError(f"given must be one of {', '.join(GIVEN)}, not {given!r}")
     if strangers := {gold.convention for gold in golds} - {model.convention}:
         raise CorpusError(
             f"the model has the {model.convention} verb's cases, but the corpus labels the {strangers.pop()} verb's;"
@@ -75,6 +92,7 @@ def evaluate(
     policy, oracle = model.policy(cache), isinstance(cache, str) and CacheSpec.parse(cache).zar == "gold"
     counts, arcs, found, zeros = Tally(), np.zeros(3, int), np.zeros(3, int), []
     links, genres = Counter[tuple[str, str]](), defaultdict[str, Tally](Tally)
+    tallies = []
     for batch in batches(golds, lambda gold: len(gold.text)):
         if given == "parses":
             parse = gold_parse(batch)
@@ -84,6 +102,7 @@ def evaluate(
         analyses = analyses_of(model.fill(parse, policy, min_score=min_score, answers=answers))
         for gold, analysis in zip(batch, analyses, strict=True):
             counts.update(own := tally([gold], [analysis], in_text=in_text))
+            tallies.append(own)
             if gold.model_labelled:
                 genres[genre_of(gold.id)].update(own)
             links.update(link_counts(gold, analysis))
@@ -93,7 +112,20 @@ def evaluate(
         advance(len(batch))
     verdicts = ("right", "wrong", "missed")
     scores = {row: Score(*(links[row, each] for each in verdicts)) for row in ("coreference", "pronoun")}
-    return Report(len(golds), counts, Score(*arcs.tolist()), Score(*found.tolist()), zeros, scores, genres)
+    return Report(tallies, counts, Score(*arcs.tolist()), Score(*found.tolist()), zeros, scores, genres)
+
+
+def summary(model: Model, corpus: Corpus, split: str, *, intervals: bool = False, **settings: Any) -> dict[str, Any]:
+    """Score a split of a corpus, or "all" of it, with the settings of `evaluate`. The result fits in JSON."""
+    if split not in (*SPLITS, "all"):
+        raise UsageError(f"unknown split {split!r}; choose {', '.join(SPLITS)} or all")
+    golds = corpus.read() if split == "all" else corpus.read(split)
+    if not golds:
+        raise CorpusError(f"{corpus.name} has no {split} documents; try --split all")
+    groups = [corpus.group(gold.id) for gold in golds] if intervals else None
+    if groups and len(set(groups)) < 2:
+        raise CorpusError(f"an interval needs several documents or writers, and {corpus.name} has one in {split}")
+    return {"corpus": corpus.name, "split": split, **evaluate(model, golds, **settings).to_dict(groups)}
 
 
 def calibration_error(judged: Sequence[tuple[float, bool]], bins: int = 10) -> float:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, Protocol
 
@@ -69,7 +70,9 @@ class Model:
     def policy(self, cache: str | CachePolicy | None = None) -> CachePolicy:
         if isinstance(cache, str) or cache is None:
             return CacheSpec.parse(self.cache if cache is None else cache).build(self.rankers)
-        if isinstance(cache, type) or not isinstance(cache, CachePolicy):
+        if isinstance(cache, type):
+            raise UsageError(f"a cache is an object, not a class; give {cache.__name__}()")
+        if not isinstance(cache, CachePolicy):
             raise UsageError(f"a cache is a name or an object with a start() method, not {cache!r}")
         return cache
 
@@ -144,7 +147,8 @@ class Model:
         if self.convention == "written":  # in NTC, the agent of a passive is NOM
             add_agents(fillers, pred, parse.sentence_predicates[first], min_score or 0)
         found = contest(bunsetsu, cached, discourse.remembered)
-        fillers.link, fillers.link_score = self.linker(found, len(parse.chunks))
+        rescore = partial(self.slots.rescore_links, pred, found) if hasattr(self.slots, "rescore_links") else None
+        fillers.link, fillers.link_score = self.linker(found, len(parse.chunks), rescore)
         fillers.drop_doubles(parse.sentence_predicates[first])
         fillers.person, fillers.kind = bunsetsu.once(persons), bunsetsu.once(mention_kinds)
         return fillers, replace(discourse, cache=walk.cache, guesses=guesses, remembered=found.remembered), bunsetsu

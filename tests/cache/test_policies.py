@@ -5,6 +5,7 @@ from iida_cache.cache.all import All
 from iida_cache.cache.centering import Centering
 from iida_cache.cache.dynamic import Dynamic
 from iida_cache.cache.entity import EntityCache
+from iida_cache.cache.recent import FirstPerson, Recent
 from iida_cache.cache.salience import SalienceRanker
 from iida_cache.cache.sentences import LastSentences
 from iida_cache.cache.static import Static
@@ -50,6 +51,16 @@ def test_centering_keeps_what_has_wa_or_ga(story):
 def test_sentences(story):
     assert held(LastSentences(1), story) == ["", "母は 傘を", "猫が 庭には", "母は 魚を"]
     assert held(LastSentences(2), story)[3] == "猫が 庭には 母は 魚を"
+
+
+def test_recent(story):
+    assert held(Recent(3), story) == ["", "母は 傘を", "傘を 猫が 庭には", "庭には 母は 魚を"]
+
+
+def test_first_person_keeps_a_slot_for_the_latest_pronoun(story):
+    diary = Parsed("私は 傘を 買った。", "僕も 本を 読んだ。", "猫が 庭に いた。", "寝た。")
+    assert held(FirstPerson(2), diary) == ["", "私は 傘を", "僕も 本を", "僕も 庭に"]
+    assert held(FirstPerson(3), story) == held(Recent(3), story)
 
 
 @pytest.mark.parametrize("policy", [Static, Dynamic])

@@ -69,9 +69,9 @@ def test_candidates_of_another_document_are_refused(default_model):
         [*Resolver(default_model, Recorder()).pipe([TEXT, TEXT])]
 
 
-@pytest.mark.parametrize("policy", [Recorder, 10])
-def test_what_is_no_policy(default_model, policy):
-    with pytest.raises(UsageError, match=r"start\(\)"):
+@pytest.mark.parametrize(("policy", "advice"), [(Recorder, r"give Recorder\(\)"), (10, r"start\(\)")])
+def test_what_is_no_policy(default_model, policy, advice):
+    with pytest.raises(UsageError, match=advice):
         Resolver(default_model, policy)
 
 

@@ -12,7 +12,7 @@ import pytest
 from iida_cache.arguments import ArgumentType, Case, Referent
 from iida_cache.corpora import recipes
 from iida_cache.corpora.corpus import open_corpus
-from iida_cache.corpora.genres import Passage, genre_of, gold_of
+from iida_cache.corpora.genres import Passage, author_of, genre_of, gold_of
 from iida_cache.errors import CorpusError
 
 DIALOGUE: Passage = {
@@ -119,3 +119,9 @@ def test_the_package_holds_every_passage_and_no_public_text() -> None:
             assert "text" not in recipe
             assert re.fullmatch(r"[\s!-~]*", json.dumps(recipe, ensure_ascii=False))
     assert splits == {"train": 4034, "dev": 311, "test": 305}
+
+
+def test_the_stories_of_one_author_share_a_fold() -> None:
+    authors = Counter(author_of(each["id"]) for each in recipes.read_recipes())
+    assert {author.partition("/")[0] for author, passages in authors.items() if passages > 1} == {"fiction"}
+    assert sum(author.startswith("fiction/") for author in authors) == 12

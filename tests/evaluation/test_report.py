@@ -1,8 +1,10 @@
+import json
 from dataclasses import replace
 
 import pytest
 
-from iida_cache import CorpusError
+import iida_cache
+from iida_cache import CorpusError, UsageError
 from iida_cache.cache.sentences import LastSentences
 from iida_cache.corpora.gold import Convention
 from iida_cache.evaluation.report import calibration_error, evaluate
@@ -37,6 +39,22 @@ def test_a_policy_object_works_like_a_name(default_model):
     documents = [gold(*next(stories()))]
     named = evaluate(default_model, documents, cache="sentences:1")
     assert evaluate(default_model, documents, cache=LastSentences(1)) == named
+
+
+def test_the_public_function_gives_what_the_command_prints(cli, tiny_corpus):
+    found = iida_cache.evaluate(tiny_corpus, split="all", cache=LastSentences(1), intervals=True)
+    words = "evaluate", tiny_corpus, "--split", "all", "--cache", "sentences:1", "--intervals"
+    assert found == json.loads(cli(*words, "--json").out)
+    low, high = found["zero"]["f1_interval"]
+    assert low < found["zero"]["f1"] < high
+    assert f"{low} to {high}" in cli(*words).out
+    assert "f1_interval" not in iida_cache.evaluate(tiny_corpus, split="all")["zero"]
+
+
+@pytest.mark.parametrize("settings", [{"split": "val"}, {"given": "words"}, {"min_score": 2}, {"cache": "lru:1"}])
+def test_the_public_function_refuses_a_bad_setting(tiny_corpus, settings):
+    with pytest.raises(UsageError):
+        iida_cache.evaluate(tiny_corpus, **{"split": "all"} | settings)
 
 
 def test_calibration_error():
