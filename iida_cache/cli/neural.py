@@ -20,15 +20,19 @@ Filter = StrEnum("Filter", ["mask", "compress"])
 _PRESET = "the preset's"
 
 Corpora = Annotated[
-    list[str] | None, typer.Argument(metavar="CORPUS", help="kwdlc, wac, knbc, ntc, or a folder of annotated files.")
+    list[str] | None,
+    typer.Argument(metavar="CORPUS", help="kwdlc, wac, knbc, genres, ntc, or a folder of annotated files."),
 ]
 Data = Annotated[Path, typer.Argument(metavar="DATA", help="A folder from `neural prepare`.")]
 Output = Annotated[Path, typer.Option("-o", "--output", metavar="FOLDER", help="The folder to write.")]
 Start = Annotated[Path | None, typer.Option(metavar="CHECKPOINT", help="Weights to start from, after pretraining.")]
-Preset = Annotated[str, typer.Option(metavar="paper|gpu|small", help="Hyperparameters; small is for a CPU.")]
+Preset = Annotated[
+    str, typer.Option(metavar="NAME", help="paper, gpu, small (for a CPU), or recurrent (a BiLSTM, for a CPU).")
+]
 Updates = Annotated[int | None, typer.Option(help="The most updates.", show_default=_PRESET)]
 Batch = Annotated[int | None, typer.Option(help="Instances in an update.", show_default=_PRESET)]
 Rate = Annotated[float | None, typer.Option(help="The encoder's greatest learning rate.", show_default=_PRESET)]
+HeadRate = Annotated[float | None, typer.Option(help="That of the heads and of a BiLSTM.", show_default=_PRESET)]
 Length = Annotated[int | None, typer.Option(help="Subwords in an input.", show_default=_PRESET)]
 Tokens = Annotated[
     int | None, typer.Option(help="Subwords in a forward pass: less saves memory.", show_default=_PRESET)
@@ -61,6 +65,7 @@ def prepare(
     folds: Annotated[int, typer.Option(min=1, help="Parse each of so many folds with a parser of the others.")] = 1,
     cut: Annotated[bool, typer.Option(help="Drop the subwords that these texts hardly use.")] = True,
     seed: Seed = 0,
+    jobs: Annotated[int, typer.Option("-j", "--jobs", min=1, help="Parsers of --folds to train at a time.")] = 1,
 ) -> None:
     """Turn corpora and raw text into a folder that trains anywhere, without MeCab or a network."""
     _require("neural")
@@ -78,7 +83,7 @@ def prepare(
         raise UsageError("a model's default cache cannot be zar=gold, which needs an annotated corpus; use zar=own")
     log, teachers = stage_log(), [Model.open(each) for each in teacher or ()]
     preparer = Preparer(
-        encoder, Model.open(base), cache, layers, teachers, characters, folds, seed=seed, cut=cut, report=log
+        encoder, Model.open(base), cache, layers, teachers, characters, folds, seed=seed, cut=cut, jobs=jobs, report=log
     )
     opened, texts = [open_corpus(name) for name in corpora or ()], [raw_path(name) for name in raw or ()]
     check_output(output, KIND)
@@ -100,13 +105,15 @@ def pretrain(
     updates: Updates = None,
     batch: Batch = None,
     rate: Rate = None,
+    head_rate: HeadRate = None,
     length: Length = None,
     tokens: Tokens = None,
     seed: Seed = 0,
     minutes: Minutes = None,
 ) -> None:
     """Train an encoder further on raw text."""
-    changes = {"updates": updates, "batch": batch, "rate": rate, "length": length, "tokens": tokens, "seed": seed}
+    changes = {"updates": updates, "batch": batch, "rate": rate, "head_rate": head_rate}
+    changes |= {"length": length, "tokens": tokens, "seed": seed}
     _train(data, output, objective, start, "full", minutes, preset, changes)
 
 
@@ -117,11 +124,16 @@ def finetune(
     model: Annotated[Kind, typer.Option(help="The kind of model.")] = Kind["as-pzero"],
     context: Annotated[Setting, typer.Option(help="Earlier sentences too, or the predicate's alone.")] = Setting.full,
     mode: Annotated[Filter, typer.Option("--filter", help="How the cache filters the context.")] = Filter.mask,
+    marker: Annotated[
+        bool | None,
+        typer.Option(help="Whether AS-PZERO marks the predicate; the paper does not.", show_default=_PRESET),
+    ] = None,
     start: Start = None,
     preset: Preset = "small",
     updates: Updates = None,
     batch: Batch = None,
     rate: Rate = None,
+    head_rate: HeadRate = None,
     length: Length = None,
     tokens: Tokens = None,
     seed: Seed = 0,
@@ -130,9 +142,12 @@ def finetune(
     """Train a resolver on annotated text, and keep the weights that are best on dev."""
     if model == "one-pass" and (context, mode) != ("full", "mask"):
         raise UsageError("--context and --filter are for as and as-pzero; one-pass reads whole windows")
+    if marker is not None and model != "as-pzero":
+        raise UsageError(f"--marker and --no-marker are for as-pzero; {model} always knows its predicate")
     if (context, mode) == ("sentence", "compress"):
         raise UsageError("--context sentence leaves nothing for --filter compress to shorten")
-    changes = {"updates": updates, "batch": batch, "rate": rate, "length": length, "tokens": tokens, "seed": seed}
+    changes = {"updates": updates, "batch": batch, "rate": rate, "head_rate": head_rate}
+    changes |= {"length": length, "tokens": tokens, "seed": seed, "marker": marker}
     _train(data, output, model, start, mode if mode == "compress" else context, minutes, preset, changes)
 
 

@@ -10,15 +10,17 @@ from itertools import pairwise
 
 import numpy as np
 
-from iida_cache.arrays import Array, changes, prefix_sums
+from iida_cache.arrays import Array, bucket, changes, prefix_sums
+from iida_cache.document import Parse
 from iida_cache.extractors.bunsetsu import BunsetsuAttributes
 from iida_cache.extractors.predicates import PredicateAttributes
 from iida_cache.frontend.joining import Excerpts
 from iida_cache.frontend.text.masks import SILENT
 from iida_cache.neural.vocabulary import Vocabulary, readable
+from iida_cache.resolvers.coreference import Contest
 from iida_cache.resolvers.joint import FIXED
 from iida_cache.resolvers.ranking import OptionLayout, Options
-from iida_cache.scoring.features import Attributes, FeatureSet
+from iida_cache.scoring.features import Attributes, FeatureSet, attribute
 
 ROWS = 1 << 13  # the size of each attribute embedding table; row 0 is for padding and dropped attributes
 
@@ -54,15 +56,57 @@ class Slots:
         return OptionLayout(self.counts, len(FIXED))
 
 
+@dataclass
+class Antecedents:
+    """The possible coreference links of a passage. The links of one mention lie together."""
+
+    mentions: Array  # (links,): bunsetsu indices
+    antecedents: Array
+    attributes: Array  # (links, attributes)
+
+    @property
+    def layout(self) -> OptionLayout:
+        """The order of scores and labels: for each mention, a new entity and then its links."""
+        return OptionLayout(np.diff(np.flatnonzero(changes(self.mentions)), append=len(self.mentions)), 1)
+
+
 class SubwordAttributes(Attributes):
     """The token attributes that feature files call `word.*`. A subword takes those of the token in which it ends."""
 
     def __init__(self, bunsetsu: BunsetsuAttributes) -> None:
         parse = bunsetsu.parse
-        words, rows = parse.tokens.words, np.arange(len(parse.tokens))
+        words, chunks, rows = parse.tokens.words, parse.chunks, np.arange(len(parse.tokens))
         self.pos, self.form = words.pos, words.form
-        self.opens, self.closes = np.isin(rows, parse.chunks.first), np.isin(rows, parse.chunks.last)
+        self.opens, self.closes = np.isin(rows, chunks.first), np.isin(rows, chunks.last)
         self.is_predicate = np.isin(rows, parse.predicates.token)
+        self._bunsetsu, self._chunk = bunsetsu, np.maximum(chunks.first.searchsorted(rows, "right") - 1, 0)
+        self._is_head = rows == bunsetsu.noun[self._chunk]
+
+    @attribute
+    def voice(self) -> Array:
+        """0 in narration and 1 in a quotation. In a dialogue, 2 if the last sentence's speaker goes on, and else 3."""
+        tokens, sentence = self._bunsetsu.tokens, self._bunsetsu.sentence
+        speaker = self._bunsetsu.speaker
+        same = (tokens.sentence_speaker[sentence - 1] == speaker) & (tokens.sentence_index[sentence] > 0)
+        return np.where(speaker != 0, 3 - same, self._bunsetsu.quotation >= 0)[self._chunk]
+
+    @attribute
+    def reach(self) -> Array:
+        """For the last word of a bunsetsu, how far away its dependency head is."""
+        bunsetsu = self._bunsetsu
+        return self.closes * (1 + bucket(bunsetsu.head - bunsetsu.rows, 1, 2, 3, 6))[self._chunk]
+
+    @attribute
+    def agency(self) -> Array:
+        return self._is_head * (1 + self._bunsetsu.agency)[self._chunk]
+
+    @attribute
+    def class256(self) -> Array:
+        return self._is_head * (1 + self._bunsetsu.class256.astype(int))[self._chunk]
+
+    @attribute
+    def mentions(self) -> Array:
+        return self._is_head * (1 + self._bunsetsu.mentions)[self._chunk]
 
 
 def split_sentences(
@@ -140,6 +184,27 @@ class PassageBuilder:
                 attributes[rows],
             )
             yield int(owner[start]), slots, slice(option_at[start], option_at[stop])
+
+    def antecedents(self, found: Contest, parse: Parse) -> Iterator[tuple[int, Antecedents, Array]]:
+        """Split the links by document. Yield each document's number, its links and their rows in `found.links`.
+
+        A link to a mention whose sentence is no longer in memory is left out.
+        """
+        links = found.links
+        kept = np.flatnonzero(found.rows[links.antecedent] >= 0)
+        mentions, antecedents = found.rows[links.mention[kept]], found.rows[links.antecedent[kept]]
+        attributes = np.hstack(
+            [
+                self._attributes("link", links, len(links.mention), kept),
+                self._attributes("mention", links.mentions, len(links.mentions), links.mention[kept]),
+                self._attributes("antecedent", links.mentions, len(links.mentions), links.antecedent[kept]),
+            ]
+        )
+        owner = parse.tokens.document[parse.chunks.first[mentions]]
+        for start, stop in pairwise([*np.flatnonzero(changes(owner)), len(owner)]):
+            first = parse.sentence_chunks[parse.tokens.document_sentences[owner[start]]]
+            later, earlier = ((each[start:stop] - first).astype(np.int32) for each in (mentions, antecedents))
+            yield int(owner[start]), Antecedents(later, earlier, attributes[start:stop]), kept[start:stop]
 
     def _attributes(self, role: str, things: Attributes, count: int, rows: Array | slice) -> Array:
         if not any(name.startswith(f"{role}.") for name in self.features.embeddings):

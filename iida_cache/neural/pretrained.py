@@ -80,16 +80,15 @@ def _open_model(name: str, layers: int | None) -> Any:
         raise
     except Exception as error:
         raise ModelError(f"cannot load the encoder {name}: {' '.join(str(error).split())[:300]}") from None
-    positions = getattr(getattr(model.base_model, "embeddings", None), "position_embeddings", None)
-    if positions is None or not hasattr(config, "hidden_dropout_prob"):
-        raise ModelError(f"{name} is a {config.model_type} model; choose a BERT- or RoBERTa-type encoder")
+    if not hasattr(model.base_model, "embeddings") or not hasattr(config, "max_position_embeddings"):
+        raise ModelError(f"{name} is a {config.model_type} model; choose a BERT-type encoder")
     return model
 
 
 def _vocabulary(tokenizer: Any) -> Vocabulary:
     ids = {mark: getattr(tokenizer, f"{mark}_token_id") for mark in ("cls", "sep", "mask", "pad", "unk")}
     if missing := [mark for mark, found in ids.items() if found is None]:
-        raise ModelError(f"the tokenizer has no {missing[0]} token; choose a BERT- or RoBERTa-type encoder")
+        raise ModelError(f"the tokenizer has no {missing[0]} token; choose a BERT-type encoder")
     if hasattr(tokenizer, "backend_tokenizer"):
         files = {FAST: tokenizer.backend_tokenizer.to_str().encode()}
     else:

@@ -4,7 +4,7 @@ In 花子は傘を買った。彼女は喜んだ。, 彼女 is linked to 花子.
 mentions that share a word with it, so time is linear in the length of the text.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -69,11 +69,16 @@ def contest(bunsetsu: BunsetsuAttributes, cached: Sequence[list[int]], earlier: 
 class Linker:
     scorer: Scorer | None = None  # without one, a noun phrase is linked to the latest with the same spelling
 
-    def __call__(self, found: Contest, bunsetsu: int) -> tuple[Array, Array]:
-        """Return, for each bunsetsu, the offset of its antecedent's head or NO_LINK, and that link's probability."""
+    def __call__(
+        self, found: Contest, bunsetsu: int, rescore: Callable[[Array], Array] | None = None
+    ) -> tuple[Array, Array]:
+        """Return, for each bunsetsu, the offset of its antecedent's head or NO_LINK, and that link's probability.
+
+        `rescore` lets a network change the scorer's logits.
+        """
         antecedent, score, links = np.full(bunsetsu, NO_LINK), np.zeros(bunsetsu), found.links
         if len(links.mention):
-            probability = self._probabilities(links)
+            probability = self._probabilities(links, rescore)
             best = argmax(probability, links.sizes)
             # Mentions that are spelled alike are mostly one entity, so they pool their probability.
             spelling = links.mentions.spelling[links.antecedent]
@@ -85,9 +90,10 @@ class Linker:
             antecedent[rows], score[rows] = links.mentions.offset[links.antecedent[best]], pooled
         return antecedent, score
 
-    def _probabilities(self, links: Links) -> Array:
+    def _probabilities(self, links: Links, rescore: Callable[[Array], Array] | None) -> Array:
         if self.scorer:
-            return against_new(self.scorer(links.roles())[:, 0], links.sizes)
+            scores = self.scorer(links.roles())[:, 0]
+            return against_new(rescore(scores) if rescore else scores, links.sizes)
         kind, same = links.mentions.kind[links.mention], links.spelled_alike
         later = np.append(same[1:] & (links.mention[1:] == links.mention[:-1]), False)
         return _BY_STRING * (same & ~later & ((kind == NOUN) | (kind == NAME)))

@@ -68,8 +68,8 @@ class Attributes:
     """
 
     @attribute
-    def encoded(self) -> dict[Any, Array]:
-        """A memo of the hashes and embedding sums that feature sets and scorers have computed for these things."""
+    def encoded(self) -> dict[Any, Any]:
+        """A memo of what feature sets, scorers and networks have computed for these things."""
         return {}
 
     @attribute

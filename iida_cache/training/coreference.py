@@ -19,10 +19,9 @@ def train_linker(folds: Sequence[DescribedGold], policy: CachePolicy, files: Fea
     features = files.features("coreference", "links")
     hashed, columns = [], []
     for fold in folds:
-        cached = [each for group in Walk(policy, fold.pred, fold.antecedents) for each in group.cached]
-        if len((found := contest(fold.bunsetsu, cached)).links.mention):
+        if len((found := gold_contest(fold, policy)).links.mention):
             hashed.append(Instances.of(features, found.links.roles()))
-            columns.append((found.links.sizes, *_labels(fold, found)))
+            columns.append((found.links.sizes, *link_labels(fold, found)))
     if not any(right.any() for _, right, _ in columns):
         return Linker()
     learner = Learner(features, 1, files.recipe("coreference", "links"), np.random.default_rng(seed))
@@ -36,7 +35,13 @@ def train_linker(folds: Sequence[DescribedGold], policy: CachePolicy, files: Fea
     return Linker(learner.scorer())
 
 
-def _labels(fold: DescribedGold, found: Contest) -> tuple[Array, Array]:
+def gold_contest(fold: DescribedGold, policy: CachePolicy) -> Contest:
+    """The possible links of annotated text. A cache policy that needs answers gets the gold ones."""
+    cached = [each for group in Walk(policy, fold.pred, fold.antecedents) for each in group.cached]
+    return contest(fold.bunsetsu, cached)
+
+
+def link_labels(fold: DescribedGold, found: Contest) -> tuple[Array, Array]:
     """Return whether each link is right, and whether each mention may start a new entity."""
     links, chain = found.links, fold.chains[found.rows]
     right = (chain[links.mention] == chain[links.antecedent]) & (chain[links.mention] >= 0)

@@ -1,4 +1,5 @@
 import json
+import lzma
 import pickle
 import shutil
 import subprocess
@@ -10,6 +11,7 @@ import pytest
 
 import iida_cache
 from iida_cache.cli import main
+from iida_cache.corpora.recipes import read_recipes
 from iida_cache.neural import extras
 from iida_cache.neural.konno2021.inputs import Context
 from iida_cache.neural.konno2021.resolver import choose
@@ -139,6 +141,8 @@ def test_a_student_learns_from_teachers(trained, tiny_corpus, raw_text, cli):
         ("finetune DATA --start nowhere -o out", 1, "no checkpoint"),
         ("finetune DATA --preset huge -o out", 2, "no preset 'huge'"),
         ("finetune DATA --context sentence --filter compress -o out", 2, "nothing"),
+        ("finetune DATA --model as --no-marker -o out", 2, "for as-pzero"),
+        ("finetune DATA --preset recurrent --start DATA -o out", 2, "cannot start from a transformer"),
         ("pretrain DATA --updates 0 -o out", 2, "updates must be above 0"),
         ("export joint -o out", 2, "unknown model"),
     ],
@@ -174,6 +178,14 @@ def test_characters_is_exact_and_the_vocabulary_can_stay_whole(encoders, raw_tex
     assert sum(len(each.ids) - len(each.sentences) + 1 for each in whole.raw) == 30  # a subword for each character
     assert len(whole.pretrained.vocabulary.split("めったにない")[0]) == 1
     assert len(data.pretrained.vocabulary.split("めったにない")[0]) > 1
+
+
+def test_raw_text_leaves_out_the_sources_of_dev_and_test_passages(encoders, tmp_path):
+    sources = {each["split"]: each["id"][5:] for each in read_recipes() if each["id"].startswith("news/")}
+    lines = [json.dumps({"id": sources[split], "text": "猫が来た。"}) for split in ("train", "dev", "test")]
+    (tmp_path / "news.jsonl.xz").write_bytes(lzma.compress("\n".join(lines).encode()))
+    neural("prepare", "--raw", tmp_path / "news.jsonl.xz", "--encoder", encoders["roberta"], "-o", tmp_path / "data")
+    assert len(Prepared.open(tmp_path / "data").raw) == 1
 
 
 def test_damaged_weights_are_named(trained, cli, tmp_path):

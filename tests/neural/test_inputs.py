@@ -6,7 +6,7 @@ import torch
 
 from iida_cache.cache.walk import Walk
 from iida_cache.frontend.source import Source
-from iida_cache.neural.konno2021.inputs import Context, added_positions, argument_selection, with_query
+from iida_cache.neural.konno2021.inputs import Context, EncoderInput, added_positions, argument_selection, with_query
 from iida_cache.neural.konno2021.networks import AS, ASPzero
 from iida_cache.neural.konno2021.pzero_data import noun_phrases, raw_texts
 from iida_cache.neural.one_pass.windows import windows
@@ -130,14 +130,14 @@ def test_only_the_dummy_and_the_candidates_can_be_chosen(ask, data):
 @pytest.mark.parametrize("name", ["bert", "roberta"])
 def test_added_positions_are_the_encoder_s_own(encoders, name):
     """RoBERTa counts positions from 2."""
-    encoder = ASPzero(Pretrained.download(str(encoders[name]), [])).encoder
-    used = []
-    encoder.lm.base_model.embeddings.position_embeddings.register_forward_hook(lambda *call: used.append(call[-1]))
-    encoder(torch.full((1, encoder.longest), 7))
-    added = encoder.positions(torch.tensor([-1, 0, 5]))
+    network = ASPzero(Pretrained.download(str(encoders[name]), []))
+    encoder, used, added = network.encoder, [], []
+    encoder.register_forward_pre_hook(lambda _, inputs: added.append(inputs[2][0]))
+    encoder.position_table.register_forward_hook(lambda *call: used.append(call[-1][0]))
+    network.scores([with_query(EncoderInput(np.full(8, 7), range(4, 6), np.array([2])), 0, network.marks)])
     assert encoder.longest == 64
-    assert not added[0].any()
-    assert torch.equal(added[1:], used[0][0, [0, 5]])
+    assert not added[0][:-2].any()
+    assert torch.equal(added[0][-2:], used[-1][4:6])
 
 
 @pytest.mark.parametrize(

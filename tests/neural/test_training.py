@@ -1,13 +1,16 @@
+import json
 from dataclasses import replace
 
 import numpy as np
 import pytest
 import torch
+from safetensors import safe_open
+from safetensors.torch import load, save_file
 
 from iida_cache import ModelError, UsageError
 from iida_cache.batching import by_length
 from iida_cache.neural.konno2021.inputs import Context
-from iida_cache.neural.konno2021.networks import AS, Pzero
+from iida_cache.neural.konno2021.networks import AS, ASPzero, Pzero
 from iida_cache.training.neural import loop as trainer
 from iida_cache.training.neural.hyperparameters import Hyperparameters, preset
 from iida_cache.training.neural.konno2021 import PzeroTask, divergence
@@ -106,14 +109,40 @@ def test_accumulated_gradients_equal_those_of_one_batch(data, tmp_path, monkeypa
 
 
 def test_as_pzero_starts_from_the_pretrained_bilinear_weights(data, tmp_path):
-    from safetensors.torch import load
-
     Run(data, "pzero", SHORT)(tmp_path / "pzero")
     start = pretrained_of(tmp_path / "pzero")
-    Run(data, "as-pzero", Hyperparameters(1, 4, 1e-9, 0.1, seed=1), start)(tmp_path / "tuned")
+    Run(data, "as-pzero", Hyperparameters(1, 4, 1e-9, 1e-9, seed=1), start)(tmp_path / "tuned")
     before, after = (load(each.weights)["bilinear.token.weight"] for each in (start, pretrained_of(tmp_path / "tuned")))
     assert torch.allclose(before, after, atol=1e-6)
     assert "bilinear.token.weight" not in AS(start).weights()
+
+
+def test_a_head_learns_at_the_same_rate_whether_it_was_pretrained_or_not(data, tmp_path):
+    Run(data, "pzero", SHORT)(tmp_path / "pzero")
+    for name, start in (("fresh", data.pretrained), ("pretrained", pretrained_of(tmp_path / "pzero"))):
+        torch.manual_seed(0)
+        before = ASPzero(start).bilinear.token.weight
+        Run(data, "as-pzero", Hyperparameters(1, 4, 1e-9, 0.01), start)(tmp_path / name)
+        after = ASPzero(pretrained_of(tmp_path / name)).bilinear.token.weight
+        assert (after - before).abs().max().item() == pytest.approx(0.01, rel=0.01)  # Adam's first step
+
+
+@pytest.mark.parametrize("marker", [False, True])
+def test_the_paper_s_as_pzero_has_no_marker(data, tmp_path, marker):
+    Run(data, "as-pzero", replace(SHORT, marker=marker))(tmp_path / "run")
+    assert ASPzero.trained(pretrained_of(tmp_path / "run")).predicate.weight.any() == marker
+
+
+def test_a_resume_file_from_before_the_marker_goes_on(data, tmp_path):
+    Run(data, "as-pzero", replace(SHORT, marker=False))(tmp_path / "run", minutes=0)
+    with safe_open(state := state_of(tmp_path / "run"), "pt") as stored:
+        tensors = {key: stored.get_tensor(key).clone() for key in stored.keys() if "predicate" not in key}  # noqa: SIM118
+        about, later = stored.metadata(), ("weight_decay", "unknown", "marker", "recurrent")
+    about["run"] = json.dumps({name: each for name, each in json.loads(about["run"]).items() if name not in later})
+    save_file(tensors, state, about)
+    lines = []
+    assert Run(data, "as-pzero", SHORT, report=lines.append)(tmp_path / "run").finished
+    assert "Resuming after update 1" in lines
 
 
 def test_a_checkpoint_without_its_heads_is_refused(data):
@@ -150,7 +179,7 @@ def test_the_rate_warms_up_and_decays():
 
 
 def test_bad_settings_are_named():
-    with pytest.raises(UsageError, match="choose gpu or small"):
+    with pytest.raises(UsageError, match="choose gpu or small or recurrent"):
         preset("paper", "one-pass")
     with pytest.raises(UsageError, match="rate must be above 0"):
         preset("small", "as", rate=float("nan"))

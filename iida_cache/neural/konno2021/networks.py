@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from iida_cache.arguments import Case
 from iida_cache.arrays import Array
-from iida_cache.neural.encoder import NEVER, Network, pad
+from iida_cache.neural.encoder import NEVER, Network, Transformer, pad
 from iida_cache.neural.konno2021.inputs import DUMMY, EncoderInput, added_positions
 from iida_cache.resolvers.joint import FIXED
 
@@ -51,7 +51,7 @@ class AS(Network):
 
     def build(self, width: int) -> None:
         self.predicate = nn.Embedding(2, width)
-        nn.init.normal_(self.predicate.weight, std=0.02)
+        nn.init.normal_(self.predicate.weight, std=self.encoder.spread)
         self.labels, self.exophora = nn.Linear(width, len(Case)), nn.Linear(width, len(Case) * len(FIXED))
 
     def forward(self, inputs: Sequence[EncoderInput]) -> tuple[Tensor, Tensor]:
@@ -67,21 +67,34 @@ class AS(Network):
         return scores.masked_fill(~self.tensor(allowed), NEVER).log_softmax(-1), exophora.log_softmax(-1)
 
     def scores(self, inputs: Sequence[EncoderInput]) -> tuple[Tensor, Tensor]:
-        inside = pad([np.isin(np.arange(len(each.ids)), each.predicate) for each in inputs])
-        states = self.encode([each.ids for each in inputs], self.predicate(self.tensor(inside)))
+        states = self.encode([each.ids for each in inputs], self.predicate(self._inside(inputs)))
         return self.labels(states).float().transpose(1, 2), states[:, DUMMY]
+
+    def _inside(self, inputs: Sequence[EncoderInput]) -> Tensor:
+        """1 at the subwords of each input's predicate, and 0 elsewhere."""
+        return self.tensor(pad([np.isin(np.arange(len(each.ids)), each.predicate) for each in inputs]))
 
 
 class ASPzero(AS):
-    """Argument selection as PZERO (§4.2). Each input queries one case, so only that case's output row is valid."""
+    """Argument selection as PZERO (§4.2). Each input queries one case, so only that case's output row is valid.
+
+    The paper ties the query to its predicate by position embeddings alone, which a small encoder is slow to follow and
+    some encoders lack. So with `marker`, the predicate also gets an embedding of its own, as in AS.
+    """
 
     query = True
+    optional = frozenset(["predicate.weight"])
 
-    def build(self, width: int) -> None:
+    def build(self, width: int, marker: bool = True) -> None:
         self.bilinear, self.exophora = Bilinear(width), nn.Linear(width, len(Case) * len(FIXED))
+        self.predicate = nn.Embedding(2, width, padding_idx=0, _weight=torch.zeros(2, width), _freeze=not marker)
 
     def scores(self, inputs: Sequence[EncoderInput]) -> tuple[Tensor, Tensor]:
-        added = self.encoder.positions(self.tensor(pad([added_positions(each) for each in inputs], -1)))
+        encoder = self.encoder
+        added = self.predicate(self._inside(inputs)) * (encoder.spread / Transformer.spread)
+        if isinstance(encoder, Transformer) and (table := encoder.position_table):
+            places = self.tensor(pad([added_positions(each) for each in inputs], -1))
+            added = added + table(places.clamp(min=0) + encoder.origin) * (places >= 0)[..., None]
         states = self.encode([each.ids for each in inputs], added)
         scores = self.bilinear(states, self.tensor([each.mask for each in inputs]))
         return scores[:, None].expand(-1, len(Case), -1), states[:, DUMMY]

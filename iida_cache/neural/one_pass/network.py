@@ -2,7 +2,7 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import gelu
+from torch.nn.functional import embedding_bag, gelu
 
 from iida_cache.arguments import Case
 from iida_cache.arrays import Array
@@ -28,6 +28,9 @@ class Bag(nn.Module):
         self.scale = scale
 
     def forward(self, attributes: Tensor) -> Tensor:
+        if self.training and attributes.numel():  # the fused kernel is faster, but does not export to ONNX
+            summed = embedding_bag(attributes.flatten(0, -2), self.table.weight, mode="sum", padding_idx=0)
+            return self.out(summed.view(*attributes.shape[:-1], -1)) * self.scale
         return self.out(self.table(attributes).sum(-2)) * self.scale
 
 
@@ -70,9 +73,32 @@ class Head(nn.Module):
         clauses = self.predicate(predicates, predicate_attributes)
         keys = self.key(self.phrase(phrases, phrase_attributes)).index_select(0, pair_phrase)
         queries = self.query(clauses).index_select(0, pair_predicate)
-        summed = gelu(keys[:, :_PAIR] + queries[:, :_PAIR] + self.pair(pair_attributes))
-        joined = torch.cat([summed, keys[:, _PAIR:] * queries[:, _PAIR:]], 1)
-        return self.fixed(clauses).float(), self.out(torch.cat([joined, gelu(self.hidden(joined))], 1)).float()
+        pairs = _paired(keys, queries, self.pair(pair_attributes), self.hidden)
+        return self.fixed(clauses).float(), self.out(pairs).float()
+
+
+class CoreferenceHead(nn.Module):
+    """Scores each link from a mention to an earlier one, against 0 for a new entity. Its inputs are like `Head`'s."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.phrase, self.link = PhraseLayer(width), Bag(_PAIR)
+        self.key, self.query = nn.Linear(_HIDDEN, 2 * _PAIR), nn.Linear(_HIDDEN, 2 * _PAIR)
+        self.hidden, self.out = nn.Linear(2 * _PAIR, _PAIR), nn.Linear(3 * _PAIR, 1)
+
+    def forward(
+        self, phrases: Tensor, phrase_attributes: Tensor, mentions: Tensor, antecedents: Tensor, attributes: Tensor
+    ) -> Tensor:
+        nouns = self.phrase(phrases, phrase_attributes)
+        keys, queries = self.key(nouns).index_select(0, antecedents), self.query(nouns).index_select(0, mentions)
+        return self.out(_paired(keys, queries, self.link(attributes), self.hidden)).float()[:, 0]
+
+
+def _paired(keys: Tensor, queries: Tensor, attributes: Tensor, hidden: nn.Linear) -> Tensor:
+    """The features of pairs. Half of a key and a query are added to the pair's attributes, and half are multiplied."""
+    (key, key_factor), (query, query_factor) = keys.chunk(2, 1), queries.chunk(2, 1)
+    joined = torch.cat([gelu(key + query + attributes), key_factor * query_factor], 1)
+    return torch.cat([joined, gelu(hidden(joined))], 1)
 
 
 class Links(nn.Module):
@@ -94,8 +120,9 @@ class Links(nn.Module):
 
 
 class OnePassNetwork(Network):
-    def build(self, width: int) -> None:
-        self.words, self.head, self.links = Bag(width, 0.1), Head(width), Links(width)
+    def build(self, width: int, coreference: bool = False) -> None:
+        self.words, self.head, self.links = Bag(width, 5 * self.encoder.spread), Head(width), Links(width)
+        self.coreference = CoreferenceHead(width) if coreference else None
 
     def forward(self, ids: Tensor, attributes: Tensor) -> Tensor:
         """Encode one window, giving hidden states of shape (subwords, width)."""
@@ -114,9 +141,14 @@ class OnePassNetwork(Network):
         fixed, pairs = self.head(**{name: self.tensor(each) for name, each in inputs.items()})
         return fixed.cpu().numpy(), pairs.cpu().numpy()
 
+    @torch.no_grad()
+    def link(self, inputs: dict[str, Array]) -> Array:
+        assert self.coreference
+        return self.coreference(**{name: self.tensor(each) for name, each in inputs.items()}).cpu().numpy()
+
     def pieces(self) -> dict[str, Part]:
         return {"pretrained": self.pretrained().to_part()}
 
     @classmethod
-    def from_part(cls, part: Part) -> "OnePassNetwork":
-        return cls.trained(Pretrained.from_part(part["pretrained"]))
+    def from_part(cls, part: Part, *, coreference: bool) -> "OnePassNetwork":
+        return cls.trained(Pretrained.from_part(part["pretrained"]), coreference=coreference)

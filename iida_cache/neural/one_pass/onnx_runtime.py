@@ -11,7 +11,7 @@ from iida_cache.model_folder import Part
 from iida_cache.neural.extras import quiet_onnxruntime, require, threads
 from iida_cache.neural.vocabulary import Vocabulary
 
-ENCODER, HEAD = "encoder.onnx", "head.onnx"
+ENCODER, HEAD, COREFERENCE = "encoder.onnx", "head.onnx", "coreference.onnx"
 _PROVIDERS = ("CUDAExecutionProvider", "CPUExecutionProvider")
 _SLOWER = ["SkipLayerNormFusion"]  # on a CPU the fused kernel is slower than its parts
 
@@ -35,6 +35,9 @@ class OnnxRuntime:
         fixed, scores = self._sessions[HEAD].run(None, inputs)
         return fixed, scores[:count]
 
+    def link(self, inputs: dict[str, Array]) -> Array:
+        return self._sessions[COREFERENCE].run(None, inputs)[0]
+
     @cached_property
     def _sessions(self) -> dict[str, Any]:
         onnxruntime = quiet_onnxruntime()
@@ -56,7 +59,6 @@ class OnnxRuntime:
         return {"vocabulary": self.vocabulary.to_part(), "onnx": Part({}, files=self.graphs)}
 
     @classmethod
-    def from_part(cls, part: Part) -> "OnnxRuntime":
-        return cls(
-            Vocabulary.from_part(part["vocabulary"]), {name: part["onnx"].files[name] for name in (ENCODER, HEAD)}
-        )
+    def from_part(cls, part: Part, *, coreference: bool) -> "OnnxRuntime":
+        names = [ENCODER, HEAD] + [COREFERENCE] * coreference
+        return cls(Vocabulary.from_part(part["vocabulary"]), {name: part["onnx"].files[name] for name in names})

@@ -8,16 +8,18 @@ from itertools import pairwise, permutations
 import numpy as np
 
 from iida_cache.arguments import Case
-from iida_cache.arrays import Array, softmax
+from iida_cache.arrays import Array, changes, softmax
 from iida_cache.cache.policy import CachePolicy
 from iida_cache.cache.walk import Answers, Candidates, Walk
 from iida_cache.corpora.aligned import Alignment, DescribedGold
 from iida_cache.extractors.predicates import PredicateAttributes
 from iida_cache.neural.one_pass.side_tasks import COREFERENCE, DEPENDENCY
-from iida_cache.neural.passage import Passage, PassageBuilder, Slots
+from iida_cache.neural.passage import Antecedents, Passage, PassageBuilder, Slots
 from iida_cache.resolvers.fillers import DEP, EXOPHORA, INTER, INTRA
 from iida_cache.resolvers.joint import FIXED
 from iida_cache.resolvers.ranking import OptionLayout, Options
+from iida_cache.scoring.scorer import Scorer
+from iida_cache.training.coreference import gold_contest, link_labels
 
 OptionScorer = Callable[[Options], Array]
 _DOCUMENTS = 50
@@ -35,17 +37,31 @@ class Labels:
 
 
 @dataclass
+class Coreference:
+    """One document's possible links, with their targets. Options are ordered as in `Antecedents.layout`."""
+
+    links: Antecedents
+    right: Array  # (options,): whether the option is correct
+    linear: Array  # (options,): the linear model's scores, on dev only
+
+
+@dataclass
 class Example:
     passage: Passage
     slots: Slots
     labels: Labels
+    coreference: Coreference | None = None
 
 
 def annotated(
-    aligned: DescribedGold, reader: PassageBuilder, policy: CachePolicy, linear: OptionScorer | None = None
+    aligned: DescribedGold,
+    reader: PassageBuilder,
+    policy: CachePolicy,
+    linear: OptionScorer | None = None,
+    linker: Scorer | None = None,
 ) -> Iterator[Example]:
     """Yield an example for each document with a predicate. A cache policy that needs answers gets the gold ones."""
-    links = _links(aligned)
+    links, coreference = _links(aligned), _coreference(aligned, reader, policy, linker)
     for options in all_options(aligned.pred, policy, aligned.antecedents):
         right = aligned.accepts(options.predicate, options.filler).astype(np.float16)
         scores, pairs = linear(options).astype(np.float16) if linear else right[:0], options.pairs
@@ -55,7 +71,7 @@ def annotated(
             types = aligned.type[np.unique(options.predicate[rows])].astype(np.int8)
             linked = np.array(sorted(links[document]), np.int32).reshape(-1, 3)
             labels = Labels(right[rows], types, place[rows], scores[rows], linked)
-            yield Example(reader.passage(aligned.pred, document), slots, labels)
+            yield Example(reader.passage(aligned.pred, document), slots, labels, coreference.get(document))
 
 
 def taught(
@@ -101,6 +117,21 @@ def all_options(pred: PredicateAttributes, policy: CachePolicy, answers: Answers
     for first, stop in pairwise([*bounds[:-1:_DOCUMENTS], bounds[-1]]):
         if len((group := Candidates(pred, first, cached[first:stop])).predicates):
             yield Options(group.predicates, group.pairs(), FIXED)
+
+
+def _coreference(
+    aligned: DescribedGold, reader: PassageBuilder, policy: CachePolicy, linker: Scorer | None
+) -> dict[int, Coreference]:
+    found, labelled = gold_contest(aligned, policy), {}
+    if len(found.links.mention):
+        right, new = link_labels(aligned, found)
+        new, scores = new.repeat(found.links.sizes), linker(found.links.roles())[:, 0] if linker else None
+        for document, links, rows in reader.antecedents(found, aligned.parse):
+            layout, opens = links.layout, changes(links.mentions)
+            linear = np.empty(0) if scores is None else layout.merge(np.zeros(opens.sum()), scores[rows])
+            targets = layout.merge(new[rows][opens], right[rows])
+            labelled[document] = Coreference(links, targets, linear.astype(np.float16))
+    return labelled
 
 
 def _links(aligned: DescribedGold) -> dict[int, set[tuple[int, int, int]]]:

@@ -11,15 +11,18 @@ import torch
 
 from iida_cache.corpora.gold import Gold
 from iida_cache.errors import UsageError
+from iida_cache.neural.encoder import Transformer
 from iida_cache.neural.extras import quiet_onnxruntime
 from iida_cache.neural.one_pass.network import OnePassNetwork
-from iida_cache.neural.one_pass.onnx_runtime import ENCODER, HEAD, OnnxRuntime
-from iida_cache.neural.one_pass.resolver import HEAD_INPUTS, OnePass
+from iida_cache.neural.one_pass.onnx_runtime import COREFERENCE, ENCODER, HEAD, OnnxRuntime
+from iida_cache.neural.one_pass.resolver import HEAD_INPUTS, LINK_INPUTS, OnePass
 from iida_cache.neural.vocabulary import FAST
 from iida_cache.resolvers.calibration import Calibration
 from iida_cache.resolvers.model import Model
 from iida_cache.training.calibration import calibrate
 from iida_cache.training.material import described
+
+_ENCODER_OPERATORS = ["MatMul", "Gather", "LSTM"]  # those that get int8 weights
 
 
 def exported(model: Model, dev: Sequence[Gold] = (), *, int8: bool = True) -> Model:
@@ -29,18 +32,22 @@ def exported(model: Model, dev: Sequence[Gold] = (), *, int8: bool = True) -> Mo
         raise UsageError("only a checkpoint of `iida-cache neural finetune --model one-pass` can be exported")
     if FAST not in network.vocabulary.files:
         raise UsageError("this encoder's tokenizer needs transformers; use the checkpoint as it is, with --model")
-    network.cpu().encoder.lm.set_attn_implementation("eager")
+    if isinstance(encoder := network.cpu().encoder, Transformer):
+        encoder.lm.set_attn_implementation("eager")
 
     def indices(*shape: int) -> torch.Tensor:
         return torch.zeros(shape, dtype=torch.int64)
 
     states = torch.zeros(5, 2, network.encoder.width)
     head = (states, indices(5, 3), states, indices(5, 3), indices(7), indices(7), indices(7, 3))
-    # The head's matrices stay in float: it sees a whole document, so int8 scaling would make slots affect each other.
+    # The heads' matrices stay in float: they see a whole document, so int8 scaling would tie its slots together.
     graphs = {
-        ENCODER: _graph(network, {"ids": indices(9), "attributes": indices(9, 3)}, ["MatMul", "Gather"] * int8),
+        ENCODER: _graph(network, {"ids": indices(9), "attributes": indices(9, 3)}, _ENCODER_OPERATORS * int8),
         HEAD: _graph(network.head, dict(zip(HEAD_INPUTS, head, strict=True)), ["Gather"] * int8),
     }
+    if network.coreference and slots.link_mix:
+        links = (states, indices(5, 3), indices(7), indices(7), indices(7, 3))
+        graphs[COREFERENCE] = _graph(network.coreference, dict(zip(LINK_INPUTS, links, strict=True)), ["Gather"] * int8)
     small = replace(model, slots=replace(slots, runtime=OnnxRuntime(network.vocabulary, graphs)))
     if dev:
         held_out = described(dev, model.frontend, model.knowledge)

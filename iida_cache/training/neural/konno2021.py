@@ -1,6 +1,7 @@
 """The training objectives of Konno et al. 2021: PZERO and Cloze for pretraining, AS and AS-PZERO for fine-tuning."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import torch
@@ -9,7 +10,7 @@ from torch import Tensor
 from iida_cache.arrays import Array, prefix_sums, softmax
 from iida_cache.batching import by_length
 from iida_cache.neural.encoder import NEVER, pad
-from iida_cache.neural.konno2021.inputs import DUMMY, Context
+from iida_cache.neural.konno2021.inputs import DUMMY, Context, EncoderInput
 from iida_cache.neural.konno2021.networks import Cloze, Pzero
 from iida_cache.neural.konno2021.pzero_data import RawText
 from iida_cache.neural.konno2021.resolver import Question, Selection, choose
@@ -87,8 +88,8 @@ class ClozeTask(Pretraining):
 class SelectionTask(Task):
     """Fine-tunes AS or AS-PZERO. It is evaluated by the F1 of zero arguments."""
 
-    def __init__(self, selection: Selection, examples: Sequence[Example]) -> None:
-        self.selection, self.network, self.examples = selection, selection.network, examples
+    def __init__(self, selection: Selection, examples: Sequence[Example], unknown: float = 0.0) -> None:
+        self.selection, self.network, self.examples, self.unknown = selection, selection.network, examples, unknown
         self.instances, lengths = [], []
         for example in examples:
             for row in range(len(example.slots.counts)):
@@ -100,13 +101,21 @@ class SelectionTask(Task):
     def loss(self, rows: Array, rng: np.random.Generator) -> Tensor:
         chosen = [self.instances[row] for row in rows]
         asked = [self.selection.ask(each.passage, each.slots, row)[number] for each, row, number in chosen]
-        positions, exophora = self.network([question.input for question in asked])
+        positions, exophora = self.network([self._noisy(question.input, rng) for question in asked])
         right, referents = np.zeros(positions.shape, np.float32), np.zeros(exophora.shape, bool)
         for number, ((example, _, _), question) in enumerate(zip(chosen, asked, strict=True)):
             _mark(question, example.labels.right[question.rows] > 0, right[number], referents[number])
         wanted = self.network.tensor(referents)
         exophoric = exophora.masked_fill(~wanted, NEVER).logsumexp(-1)[wanted.any(-1)]
         return divergence(positions, self.network.tensor(right)) - exophoric.sum()
+
+    def _noisy(self, clean: EncoderInput, rng: np.random.Generator) -> EncoderInput:
+        """Word dropout, without which a small corpus is learned by heart."""
+        dropped = rng.random(len(clean.ids)) < self.unknown
+        dropped[0] = False  # [CLS] is an answer
+        if clean.mask >= 0:
+            dropped[clean.mask : clean.mask + 2] = False  # the mask and its particle say what is asked
+        return replace(clean, ids=np.where(dropped, self.network.marks.unk, clean.ids))
 
     def score(self) -> float:
         starts = prefix_sums(np.array([len(each.labels.right) for each in self.examples])).tolist()

@@ -17,7 +17,7 @@ from iida_cache.arrays import Array, slices_by_size
 from iida_cache.batching import by_length
 from iida_cache.errors import ModelError
 from iida_cache.model_folder import UnfitModel, reading, regular
-from iida_cache.neural.encoder import Network, precision
+from iida_cache.neural.encoder import BORROWED, Network, precision
 from iida_cache.storage import replacing
 from iida_cache.training.neural.hyperparameters import Hyperparameters
 
@@ -68,12 +68,12 @@ class TrainingLoop:
 
     def __post_init__(self) -> None:
         self.network = self.train.network
-        # A pretrained head uses the encoder's learning rate; the higher head rate would undo its pretraining.
-        groups = [
-            {"params": [p for name, p in self.network.named_parameters() if (name in self.network.fresh) == fresh]}
-            for fresh in (False, True)
-        ]
-        self._optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+        # A resume file numbers the parameters in this order. Heads get one rate, whether pretrained or not.
+        named = sorted(self.network.named_parameters(), key=lambda each: each[0] in self.network.fresh)
+        groups = [{"params": [p for name, p in named if name.startswith(BORROWED) == slow]} for slow in (True, False)]
+        self._optimizer = torch.optim.AdamW(
+            groups, betas=(0.9, 0.98), weight_decay=self.recipe.weight_decay, fused=True
+        )
         self._best: dict[str, torch.Tensor] = {}
 
     def __call__(self, minutes: float | None = None) -> TrainingProgress:

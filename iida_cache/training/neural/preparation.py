@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
+from joblib import Parallel, delayed
 
 from iida_cache.batching import batches
+from iida_cache.cache.policy import CachePolicy
 from iida_cache.corpora.aligned import DescribedGold
 from iida_cache.corpora.corpus import folds
 from iida_cache.corpora.gold import Gold
-from iida_cache.corpora.raw import read_raw
+from iida_cache.corpora.raw import held_out_sources, read_raw
 from iida_cache.errors import CorpusError, UsageError
 from iida_cache.extractors.bunsetsu import BunsetsuAttributes
 from iida_cache.extractors.predicates import PredicateAttributes
@@ -33,7 +35,7 @@ _EXCERPT = 300  # characters per excerpt for a teacher to label; many short text
 class Preparer:
     encoder: str  # a Hugging Face name or folder, or one of our folders, whose encoder is used unchanged
     base: Model
-    cache: str = "all"
+    cache: str | CachePolicy = "all"  # a checkpoint cannot store an object, so with one its default is `all`
     layers: int | None = None
     teachers: Sequence[Model] = ()
     characters: int | None = None  # the most to take from each raw corpus
@@ -41,6 +43,7 @@ class Preparer:
     files: FeatureFiles = field(default_factory=FeatureFiles)
     seed: int = 0
     cut: bool = True  # whether to prune the vocabulary
+    jobs: int = 1
     report: Callable[[str], object] = lambda stage: None
 
     def __call__(self, train: Sequence[Gold], dev: Sequence[Gold], raw: Sequence[Path] = ()) -> Prepared:
@@ -57,7 +60,11 @@ class Preparer:
         features = self.files.read("neural").get("one_pass", {}).get("embeddings", [])
         reader = PassageBuilder(pretrained.vocabulary, FeatureSet([], features))
         about, parts = self.base.contents()
-        about |= {"convention": convention, "cache": self.cache, "training": {}}
+        about |= {
+            "convention": convention,
+            "cache": self.cache if isinstance(self.cache, str) else "all",
+            "training": {},
+        }
         prepared = Prepared(about, parts, pretrained, features, [], [], [], [])
 
         if train:
@@ -65,7 +72,8 @@ class Preparer:
             prepared.train = [each for part in self._parsed(train) for each in annotated(part, reader, policy)]
         if dev:
             linear = _ranker(self.base) if (self.base.kind, self.base.convention) == ("joint", convention) else None
-            prepared.dev = [*annotated(described(dev, self.base.frontend, self.base.knowledge), reader, policy, linear)]
+            held_out = described(dev, self.base.frontend, self.base.knowledge)
+            prepared.dev = [*annotated(held_out, reader, policy, linear, self.base.linker.scorer)]
         if texts:
             self.report(f"Parsing {sum(map(len, texts)):,} characters of raw text")
         for batch in batches(texts, len):
@@ -87,13 +95,14 @@ class Preparer:
     def _parsed(self, golds: Sequence[Gold]) -> Iterator[DescribedGold]:
         """Parse each fold with a front end trained on the others, if any, so that the parses have realistic errors."""
         fold = folds([gold.id for gold in golds], self.folds, self.seed)
-        for number in sorted({*fold}):
-            own, rest = ([g for g, f in zip(golds, fold, strict=True) if (f == number) == side] for side in (1, 0))
-            frontend = train_frontend(rest, self.files, self.seed) if rest else self.base.frontend
-            yield described(own, frontend, self.base.knowledge)
+        parts = [[gold for gold, own in zip(golds, fold, strict=True) if own == n] for n in sorted({*fold})]
+        rests = [[gold for gold, own in zip(golds, fold, strict=True) if own != n] for n in sorted({*fold})]
+        frontends = Parallel(self.jobs)(delayed(train_frontend)(rest, self.files, self.seed) for rest in rests if rest)
+        for part, frontend in zip(parts, frontends or [self.base.frontend], strict=True):
+            yield described(part, frontend, self.base.knowledge)
 
     def _sample(self, path: Path) -> list[str]:
-        texts = list(read_raw(path))
+        texts = list(read_raw(path, without=held_out_sources(path)))
         if self.teachers:
             texts = ["\n".join(lines) for text in texts for lines in batches(text.splitlines(), len, _EXCERPT)]
         if self.characters is None:

@@ -3,10 +3,11 @@
 import json
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar, get_type_hints
+from types import UnionType
+from typing import Any, TypeVar, get_args, get_type_hints
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from iida_cache.training.neural.examples import Example
 
 KIND = "prepared"
 _SETS: dict[str, type] = {"train": Example, "dev": Example, "taught": Example, "raw": RawText}
+_PRESENT = "present"
 
 _T = TypeVar("_T")
 
@@ -96,9 +98,16 @@ def _tried(part: Part) -> Pretrained:
 
 
 def _pack(items: Sequence[Any]) -> Part:
-    """Pack dataclasses of arrays into one concatenated array per field, with the boundaries of the items."""
+    """Pack dataclasses of arrays into one concatenated array per field, with the boundaries of the items.
+
+    A field that may be None is stored for the items that have it, with their numbers.
+    """
     if not items:
         return Part({})
+    if any(each is None for each in items):
+        present = np.flatnonzero([each is not None for each in items])
+        part = _pack([each for each in items if each is not None])
+        return replace(part, arrays=part.arrays | {_PRESENT: present}) if len(present) else part
     if is_dataclass(items[0]):
         return Part.of({field.name: _pack([getattr(each, field.name) for each in items]) for field in fields(items[0])})
     return Part({}, {"values": np.concatenate(items), "bounds": prefix_sums(np.array([len(each) for each in items]))})
@@ -108,9 +117,21 @@ def _unpack(kind: type[_T], part: Part) -> list[_T]:
     if not part.arrays:
         return []
     if is_dataclass(kind):
-        columns = [_unpack(each, part[name]) for name, each in get_type_hints(kind).items()]
+        columns: list[list[Any]] = []
+        for name, hint in get_type_hints(kind).items():
+            if isinstance(hint, UnionType):  # it may be None, so it follows a field that may not
+                columns.append(_optional(get_args(hint)[0], part, name, len(columns[0])))
+            else:
+                columns.append(_unpack(hint, part[name]))
         return [kind(*row) for row in zip(*columns, strict=True)]
     values, bounds = part.arrays["values"], part.arrays["bounds"]
     if bounds[-1] != len(values):
         raise ValueError(f"a table has {len(values)} rows, not {bounds[-1]}")
     return np.split(values, bounds[1:-1])  # type: ignore[return-value]
+
+
+def _optional(kind: type[_T], part: Part, name: str, count: int) -> list[_T | None]:
+    own = part[name] if name in part.settings else Part({})
+    items = _unpack(kind, own)
+    found = dict(zip(own.arrays.get(_PRESENT, range(len(items))), items, strict=True))
+    return [found.get(row) for row in range(count)]

@@ -9,7 +9,7 @@ from typing import Any
 import torch
 
 from iida_cache.arguments import ArgumentType
-from iida_cache.errors import CorpusError, ModelError
+from iida_cache.errors import CorpusError, ModelError, UsageError
 from iida_cache.model_folder import Part, manifest_of, read_folder, write_folder
 from iida_cache.neural.encoder import Network, best_device
 from iida_cache.neural.konno2021.inputs import Context
@@ -18,6 +18,7 @@ from iida_cache.neural.konno2021.resolver import Selection
 from iida_cache.neural.one_pass.network import OnePassNetwork
 from iida_cache.neural.one_pass.resolver import OnePass
 from iida_cache.neural.pretrained import Pretrained
+from iida_cache.neural.recurrent import RECURRENT, recurrent
 from iida_cache.resolvers.calibration import Calibration
 from iida_cache.resolvers.joint import Joint
 from iida_cache.training.neural.hyperparameters import PRETRAINING, Hyperparameters
@@ -45,14 +46,23 @@ class Run:
         data, start, state = self.data, self.start or self.data.pretrained, state_of(folder)
         if start.vocabulary.files != data.pretrained.vocabulary.files:
             raise ModelError("the checkpoint has other subwords than the data; prepare with --encoder CHECKPOINT")
+        if self.recipe.recurrent and self.start and self.start.config["model_type"] != RECURRENT:
+            raise UsageError(
+                "a BiLSTM cannot start from a transformer's weights; leave out --start, or change --preset"
+            )
         identity, before = self._identity(start), manifest_of(folder).get("training", {})
-        if before.get("run") == identity and before["finished"]:
+        if before.get("finished") and before["run"].items() <= identity.items():
             read_folder(folder)  # a damaged checkpoint must not pass for a finished run
             self.report(f"{folder} already holds this run")
             state.unlink(missing_ok=True)
             return TrainingProgress(**{each.name: before[each.name] for each in fields(TrainingProgress)})
+        start = recurrent(start, self.recipe.recurrent) if self.recipe.recurrent else start
         torch.manual_seed(self.recipe.seed)
-        network = _NETWORKS[self.objective](start, self.recipe.dropout).to(best_device())
+        heads = {
+            "one-pass": {"coreference": any(each.coreference for each in data.train)},
+            "as-pzero": {"marker": self.recipe.marker},
+        }.get(self.objective, {})
+        network = _NETWORKS[self.objective](start, self.recipe.dropout, **heads).to(best_device())
         recipe = replace(self.recipe, length=min(self.recipe.length, network.encoder.longest))
         train, dev = self._tasks(network, recipe)
         self.report(f"Training {self.objective} on {int(train.sizes.sum()):,} instances, on the {network.device.type}")
@@ -94,7 +104,7 @@ class Run:
             train = OnePassTask(network, data.train, recipe.length, data.taught, recipe.taught)
             return train, OnePassTask(network, data.dev, recipe.length)
         selection = Selection(network, self.context, recipe.length)
-        return SelectionTask(selection, data.train), SelectionTask(selection, data.dev)
+        return SelectionTask(selection, data.train, recipe.unknown), SelectionTask(selection, data.dev)
 
     def _resolver(self, dev: Task) -> Part:
         if isinstance(dev, SelectionTask):
@@ -104,7 +114,7 @@ class Run:
             if mix[1]:
                 self.report(f"The checkpoint adds {mix[0]} of the network's scores and {mix[1]} of the base model's")
             linear = Joint.from_part(self.data.base["resolver"]) if mix[1] else None
-            return OnePass(dev.network, self.data.features, dev.length, linear, mix).to_part()
+            return OnePass(dev.network, self.data.features, dev.length, linear, mix, dev.link_mix()).to_part()
         return Part.of({"pretrained": dev.network.pretrained().to_part()})
 
 
