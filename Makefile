@@ -1,8 +1,11 @@
 # `make demo` and `make test` set up all they need in .venv.
 PYTHON ?= python3
 BIN := .venv/bin
-CORPORA := kwdlc wac knbc genres --raw kyoto-wiki --raw chat --raw news --raw fiction
+LABELLED := kwdlc wac knbc genres
+CORPORA := $(LABELLED) --raw kyoto-wiki --raw chat --raw news --raw fiction
 MINILM := sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+TEACHER := a15a2b0
+STRETCH := --model one-pass --preset recurrent --rate 5e-4 --head-rate 1e-3
 
 # A shipped model reads from models/joint any of these files that it lacks, so equal copies are removed.
 SHARED := frontend.npz preferences.npz caches.npz coreference.npz
@@ -35,11 +38,22 @@ models: .venv/dev
 	$(SHARE)
 
 # Rebuilds the neural model, which learns from `joint` and holds a copy of it. A stopped run goes on where it was.
+# One teacher is the MiniLM network that was shipped at TEACHER, so this needs the repository's history.
 neural: .venv/neural
-	$(BIN)/iida-cache neural prepare kwdlc wac knbc genres --encoder $(MINILM) --layers 8 --cache entity:10 --folds 4 \
-		--teacher joint --raw fiction --raw news --raw chat --raw kyoto-wiki --characters 400000 -o build/data
-	$(BIN)/iida-cache neural finetune build/data --model one-pass -o build/student
-	$(BIN)/iida-cache neural export build/student kwdlc wac knbc genres -o models/neural
+	mkdir -p build
+	git archive $(TEACHER) models | tar -xC build
+	cp $(SHARED:%=build/models/joint/%) build/models/neural
+	$(BIN)/iida-cache neural prepare $(LABELLED) --encoder $(MINILM) --cache entity:10 --folds 4 -j 2 -o build/data
+	$(BIN)/iida-cache neural finetune build/data --model one-pass --preset recurrent -o build/first
+	$(BIN)/iida-cache neural prepare $(LABELLED) --encoder build/data --cache entity:10 --folds 4 \
+		--teacher build/first --teacher build/models/neural \
+		--raw fiction --raw news --raw chat --raw kyoto-wiki --characters 700000 -o build/taught
+	$(BIN)/iida-cache neural finetune build/taught --model one-pass --preset recurrent --start build/first --seed 1 \
+		-o build/student
+	$(BIN)/iida-cache neural finetune build/data $(STRETCH) --start build/student --seed 2 --updates 1200 -o build/labelled
+	$(BIN)/iida-cache neural prepare kwdlc wac knbc --encoder build/data --cache entity:10 --folds 4 -o build/people
+	$(BIN)/iida-cache neural finetune build/people $(STRETCH) --start build/labelled --seed 3 --updates 250 -o build/last
+	$(BIN)/iida-cache neural export build/last $(LABELLED) -o models/neural
 	$(SHARE)
 
 .venv/core: setup.cfg

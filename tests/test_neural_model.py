@@ -23,7 +23,7 @@ def zeros(analysis):
 
 
 def test_the_folder_is_small():
-    assert sum(path.stat().st_size for path in (shipped("models") / "neural").iterdir()) <= 40e6
+    assert sum(path.stat().st_size for path in (shipped("models") / "neural").iterdir()) <= 20e6
 
 
 def test_torch_is_never_imported():
@@ -47,9 +47,30 @@ def test_every_cache_that_holds_both_nouns_restores_them(cache):
 
 def test_the_cache_carries_an_antecedent_from_beyond_the_window():
     resolver = iida_cache.load("neural")
-    text = "信長は戦国時代の武将である。" + "その後も各地で激しい戦いを続け、多くの城を築いた。" * 30
+    text = "信長は戦国時代の武将である。" + "その後も各地で激しい戦いを続け、多くの城を築いた。" * 90
     assert len(text) > 4 * Model.open("neural").slots.length
     assert [each.text for each in resolver(text).zeros if each.case == "NOM"][-1] == "信長"
+
+
+@pytest.mark.parametrize(
+    ("reply", "subject"),
+    [
+        ("会議室を予約しました。", "山本"),
+        ("電車に乗り遅れました。", "山本"),
+        ("原本をなくしてしまいました。", "山本"),
+        ("何部作りましたか。", "田中"),
+    ],
+)
+def test_another_speaker_s_i_is_not_taken_for_one_s_own(reply, subject):
+    analysis = iida_cache.load("neural")([("田中", "私は資料を印刷しました。"), ("山本", reply)])
+    assert [each.speaker for each in analysis.zeros if each.case == "NOM"] == [subject]
+
+
+def test_the_network_scores_coreference_too():
+    text = "花子は駅前で傘を買った。彼女はそれを電車に忘れた。"
+    ours, theirs = (iida_cache.load(name)(text).entities for name in ("neural", "joint"))
+    assert [[each.text for each in entity.mentions] for entity in ours][:2] == [["花子", "彼女"], ["傘", "それ"]]
+    assert ours[0].mentions[1].score != theirs[0].mentions[1].score
 
 
 @pytest.mark.parametrize("form", ["table", "jsonl", "restored", "html", "csv", "knp", "syncha"])
