@@ -22,8 +22,10 @@ from iida_cache.resolvers.model import Model
 from iida_cache.training.neural.examples import Example
 from iida_cache.training.neural.export import exported
 from iida_cache.training.neural.hyperparameters import preset
-from iida_cache.training.neural.prepared import Prepared
+from iida_cache.training.neural.prepared import Prepared, pretrained_of
 from iida_cache.training.neural.runs import Run
+
+PARTS = ("nothing", "attributes", "side-tasks", "teacher")
 
 
 def exports(checkpoint: Model, dev: Sequence[Gold]) -> Iterator[tuple[str, Model]]:
@@ -40,7 +42,11 @@ def exports(checkpoint: Model, dev: Sequence[Gold]) -> Iterator[tuple[str, Model
 def without_attributes(example: Example) -> Example:
     names = "word_attributes", "phrase_attributes", "predicate_attributes"
     passage = replace(example.passage, **{name: np.zeros_like(getattr(example.passage, name)) for name in names})
-    return Example(passage, replace(example.slots, attributes=np.zeros_like(example.slots.attributes)), example.labels)
+    slots = replace(example.slots, attributes=np.zeros_like(example.slots.attributes))
+    if coreference := example.coreference:
+        links = replace(coreference.links, attributes=np.zeros_like(coreference.links.attributes))
+        coreference = replace(coreference, links=links)
+    return replace(example, passage=passage, slots=slots, coreference=coreference)
 
 
 def without_links(example: Example) -> Example:
@@ -48,12 +54,13 @@ def without_links(example: Example) -> Example:
 
 
 def variants(data: Prepared) -> Iterator[tuple[str, Prepared]]:
-    yield "The whole recipe", data
+    """The data without each of PARTS."""
+    yield "nothing", data
     train, dev, taught = ([*map(without_attributes, each)] for each in (data.train, data.dev, data.taught))
-    yield "No attributes from the front end", replace(data, train=train, dev=dev, taught=taught)
-    yield "No side tasks", replace(data, train=[*map(without_links, data.train)])
+    yield "attributes", replace(data, train=train, dev=dev, taught=taught)
+    yield "side-tasks", replace(data, train=[*map(without_links, data.train)])
     if data.taught:
-        yield "No teacher", replace(data, taught=[])
+        yield "teacher", replace(data, taught=[])
 
 
 def ablate(options: argparse.Namespace) -> None:
@@ -68,18 +75,22 @@ def ablate(options: argparse.Namespace) -> None:
         print()
     if options.data:
         recipe = replace(preset(options.preset, "one-pass", updates=options.updates, seed=options.seed), checks=1)
-        print("| Variant | The network's dev F1 |\n|---|--:|")
+        start = pretrained_of(options.start) if options.start else None
+        print("| Without | The network's dev F1 |\n|---|--:|")
         for name, data in variants(Prepared.open(options.data)):
-            with TemporaryDirectory() as folder:
-                progress = Run(data, "one-pass", recipe, report=stage_log())(Path(folder, "checkpoint"))
-            print(f"| {name} | {progress.best:.1f} |", flush=True)
+            if name in options.without:
+                with TemporaryDirectory() as folder:
+                    progress = Run(data, "one-pass", recipe, start, report=stage_log())(Path(folder, "checkpoint"))
+                print(f"| {name} | {progress.best:.1f} |", flush=True)
 
 
 def main(arguments: list[str] | None = None) -> int:
     parser = Parser(description=__doc__)
     parser.add_argument("--checkpoint", type=Path, help="a folder from `neural finetune --model one-pass`")
-    parser.add_argument("--corpus", nargs="+", default=ANNOTATED, help="whose dev splits score the checkpoint")
+    parser.add_argument("--corpus", nargs="+", default=[*ANNOTATED, "genres"], help="whose dev splits score it")
     parser.add_argument("--data", type=Path, help="a folder from `neural prepare`")
+    parser.add_argument("--without", nargs="+", choices=PARTS, default=PARTS, help="a run for each (default: all)")
+    parser.add_argument("--start", type=Path, help="a checkpoint that each run starts from")
     parser.add_argument("--preset", default="small")
     parser.add_argument("--updates", type=int, help="of each run (default: the preset's)")
     parser.add_argument("--seed", type=int, default=0)

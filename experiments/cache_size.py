@@ -5,57 +5,65 @@ import re
 import sys
 from argparse import Namespace
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from itertools import islice
 
 import numpy as np
-from harness.lab import Lab, Options, PolicyFile, Trial, launch, pooled
+from harness.lab import Lab, Options, Trial, launch, pooled
+from harness.long_texts import LENGTHS, TEXTS, downloaded, sentences
+from harness.predictions import write_predictions
 from harness.report import Row, figure, hardware, look, table, write_csv, write_markdown
-from harness.significance import paired_bootstrap, ratio
+from harness.script import named_caches
 from harness.trials import Result, identification, scaling
 
-from iida_cache import CorpusError, UsageError
-from iida_cache.corpora.raw import raw_path, read_raw
-from iida_cache.frontend.text.sentences import split_sentences
+from iida_cache import UsageError
+from iida_cache.arrays import Array
+from iida_cache.cache.policy_file import PolicyFile
+from iida_cache.corpora.raw import raw_path
+from iida_cache.evaluation.bootstrap import Difference, bootstrap, paired_bootstrap, ratio
 
-LEARNED = ["static:{}", *(f"dynamic:{{}}{option}" for option in ("", ",label=later", ",zar=gold", ",zar=own"))]
-LEARNED += ["entity:{}", "entity:{},label=later"]
+BASELINES = ["recent:10", "first-person:10"]  # they join every table, as `all` does
 CACHES = ["centering", *(f"sentences:{count}" for count in (1, 2, 3))]
-CACHES += [family.format(size) for family in LEARNED for size in (5, 10, 15, 20)]
+CACHES += [
+    f"{name}:{size}" for name in ("recent", "first-person", "static", "dynamic", "entity") for size in (5, 10, 20)
+]
+CACHES += [f"dynamic:10,{option}" for option in ("label=later", "zar=gold", "zar=own")]
+# Each share is one count of `harness.coverage` over another.
+SHARES = {
+    "coverage": ("covered", "zeros"),
+    "coverage_of_others": ("others_covered", "others"),
+    "accuracy": ("right", "zeros"),
+    "accuracy_of_others": ("others_right", "others"),
+}
 TIMED = ["centering", "dynamic:10", "entity:10"]
-LENGTHS = [10, 20, 100, 250, 1000]
-TEXTS = ("news", "kyoto-wiki", "fiction")
 
 
 def experiment(lab: Lab, chosen: Namespace) -> None:
-    own = {each.name: each for each in map(PolicyFile.parse, chosen.policy)}
-    if len(own) < len(chosen.policy) or {"all", "centering"} & own.keys():
-        raise UsageError("each --policy needs a name of its own")
-
-    def named(defaults: list[str]) -> dict[str, str | PolicyFile]:
-        return {**{cache: cache for cache in chosen.cache or defaults if cache != "all"}, **own, "all": "all"}
-
+    caches = named_caches([*(each for each in chosen.cache or CACHES if each != "all"), *BASELINES, "all"])
+    timed = named_caches([*(each for each in chosen.cache or TIMED if each != "all"), "all"])
     raw = [] if chosen.no_lengths else chosen.raw or downloaded()
     texts = {raw_path(name).name.partition(".")[0]: sentences(name) for name in raw}
-    if chosen.against not in named(CACHES):
+    if (against := file.name if (file := PolicyFile.named_by(chosen.against)) else chosen.against) not in caches:
         raise UsageError(f"--against {chosen.against} is none of the caches to run; add it with --cache")
-    results = lab.run({name: Trial(identification, [cache]) for name, cache in named(CACHES).items()})
-    rows = [row(lab, name, found, results[chosen.against]) for name, found in results.items()]
-    times = time_by_length(lab, named(TIMED), texts)
+    results = lab.run({name: Trial(identification, [cache]) for name, cache in caches.items()})
+    rows = [row(lab, name, results, against) for name in results]
+    times = time_by_length(lab, timed, texts)
 
     counts = pooled(results["all"])
     zeros, first = counts["zeros"].sum(), counts["first_person"].sum()
-    shares = dict.fromkeys(("coverage", "coverage_of_others", "accuracy", "coverage_change", "accuracy_change"), ".3f")
+    changes = ["coverage_change", "accuracy_change", *(f"accuracy_against_{name}" for name in BASELINES)]
+    write_predictions(lab.output / "cache_size.jsonl", results)
     write_csv(lab.output / "cache_size.csv", rows)
     write_markdown(
         lab.output / "cache_size.md",
-        "# Cache size",
+        "Cache size",
+        lab.command,
         f"{lab.caption()}. Times are processor time on {hardware()}.",
         f"Of the {zeros:,} inter-sentential zeros, {first / zeros:.0%} have a first-person antecedent; the rest are the"
-        f" others. Changes are against `{chosen.against}`, with 95% intervals.",
-        table(rows, cache="", kept=".1f", **shares, matches=",", seconds=".2f"),
-        "## Time against document length",
-        length_table(times) if times else "Not measured. It needs raw text: `iida-cache download`, or --raw.",
+        " others. Brackets hold 95% intervals.",
+        table(rows, cache="", kept=".1f", **dict.fromkeys(SHARES, ".3f"), matches=",", seconds=".2f"),
+        "## Differences",
+        f"Changes are against `{against}`. The last two columns are against the baselines that learn nothing.",
+        table(rows, cache="", **dict.fromkeys(changes, ".3f")),
+        *(["## Time against document length", length_table(times)] if times else []),
     )
     draw_coverage(lab, rows)
     if times:
@@ -63,33 +71,25 @@ def experiment(lab: Lab, chosen: Namespace) -> None:
         draw_times(lab, times)
 
 
-def row(lab: Lab, cache: str, found: Sequence[Result], base: Sequence[Result]) -> Row:
-    ours, theirs = pooled(found), pooled(base)
-    total = {name: int(counts.sum()) for name, counts in ours.items()}
-    made: dict[str, object] = {"cache": cache, "kept": total["kept"] / total["zeros"]}
-    made["share_kept"] = total["kept"] / max(total["earlier"], 1)
-    for name, count in (("coverage", "covered"), ("accuracy", "right")):
-        one, other = (np.stack([each[count], each["zeros"]], 1) for each in (ours, theirs))
-        made |= {name: float(ratio(one.sum(0))), f"{name}_change": paired_bootstrap(one, other, lab.groups, lab.seed)}
-    made["coverage_of_others"] = total["others_covered"] / max(total["zeros"] - total["first_person"], 1)
-    return made | {"matches": total["matches"], "seconds": sum(each["seconds"] for each in found)}
+def row(lab: Lab, cache: str, results: Mapping[str, Sequence[Result]], against: str) -> Row:
+    def share(system: str, name: str) -> Array:
+        return np.stack([pooled(results[system])[count] for count in SHARES[name]], 1)
 
+    def change(name: str, other: str) -> Difference:
+        return paired_bootstrap(share(cache, name), share(other, name), lab.groups, lab.seed)
 
-def downloaded() -> list[str]:
-    found = []
-    for name in TEXTS:
-        with suppress(CorpusError):
-            raw_path(name)
-            found.append(name)
-    return found
-
-
-def sentences(name: str) -> list[str]:
-    """The start of a raw corpus, taken as one text."""
-    every = (text[start:end] for text in read_raw(name) for start, end in split_sentences(text, 0, len(text)))
-    if len(found := list(islice(every, LENGTHS[-1]))) < LENGTHS[0]:
-        raise CorpusError(f"{name} has {len(found)} sentences, and timing needs at least {LENGTHS[0]}")
-    return found
+    total = {name: int(counts.sum()) for name, counts in pooled(results[cache]).items()}
+    return {
+        "cache": cache,
+        "kept": total["kept"] / total["zeros"],
+        "share_kept": total["kept"] / max(total["earlier"], 1),
+        **{name: float(ratio(share(cache, name).sum(0))) for name in SHARES},
+        "accuracy": bootstrap(share(cache, "accuracy"), lab.groups, lab.seed),
+        **{f"{name}_change": change(name, against) for name in ("coverage", "accuracy")},
+        **{f"accuracy_against_{other}": change("accuracy", other) for other in BASELINES},
+        "matches": total["matches"],
+        "seconds": sum(each["seconds"] for each in results[cache]),
+    }
 
 
 def time_by_length(lab: Lab, caches: Mapping[str, str | PolicyFile], texts: Mapping[str, list[str]]) -> list[Row]:
@@ -104,9 +104,14 @@ def time_by_length(lab: Lab, caches: Mapping[str, str | PolicyFile], texts: Mapp
             **{"text": text, "cache": cache, "length": length},
             "ms_per_sentence": 1000 * ours / len(trials[text].options["sentences"]),
             "times_faster_than_all": theirs / max(ours, 1e-9),
+            **(
+                {"end_to_end": found["whole"][-1] / max(whole, 1e-9)}
+                if length == trials[text].options["lengths"][-1]
+                else {}
+            ),
         }
         for text, [found] in (lab.run(trials, alone=True) if trials else {}).items()
-        for cache, seconds in zip(caches, found["seconds"], strict=True)
+        for cache, seconds, whole in zip(caches, found["seconds"], found["whole"], strict=True)
         for length, ours, theirs in zip(LENGTHS, seconds, found["seconds"][-1], strict=False)
     ]
 
@@ -118,8 +123,11 @@ def length_table(times: Sequence[Row]) -> str:
     for each in times:
         found = rows.setdefault((each["text"], each["cache"]), dict.fromkeys(lengths, math.nan))
         found |= {**each, f"{each['length']:,}": each["ms_per_sentence"]}
-    shown = table([*rows.values()], text="", cache="", **lengths, times_faster_than_all=".1f")
-    return f"Milliseconds a sentence, by sentences in a document. The ratio is for the longest.\n\n{shown}"
+    shown = table([*rows.values()], text="", cache="", **lengths, times_faster_than_all=".1f", end_to_end=".1f")
+    return (
+        "Milliseconds a sentence for identification, by sentences in a document. The ratios are for the longest. End to"
+        f" end is how many times faster the shipped model gets from the text to every answer.\n\n{shown}"
+    )
 
 
 def draw_coverage(lab: Lab, rows: Sequence[Row]) -> None:
@@ -127,15 +135,15 @@ def draw_coverage(lab: Lab, rows: Sequence[Row]) -> None:
     *others, everything = rows
     for each in others:
         families.setdefault(re.sub(r":\d+", ":N", each["cache"]), []).append(each)
-    dashes = {"label=later": ":", "zar=gold": "--", "zar=own": "-."}
+    variants = {"label=later": (":", "s"), "zar=gold": ("--", "D"), "zar=own": ("-.", "o")}
     with figure(lab.output / "coverage.png", f"Coverage of each cache\n{lab.caption()}", height=5) as [axes]:
         for name, points in families.items():
-            dash = dashes.get(name.partition(",")[2], "-") if len(points) > 1 else ""
-            style = look(name)
+            dash, style = "-", look(name)
             if "," in name:
-                style.update(markerfacecolor="white", linewidth=1.1)
+                dash, marker = variants.get(name.partition(",")[2], ("--", "p"))
+                style.update(marker=marker, markerfacecolor="white", linewidth=1.1)
             shares, covered = ([each[key] for each in points] for key in ("share_kept", "coverage"))
-            axes.plot(shares, covered, linestyle=dash, label=name, **style)
+            axes.plot(shares, covered, linestyle=dash if len(points) > 1 else "", label=name, **style)
         axes.axhline(everything["coverage"], color="black", linewidth=1, label="all (a share of 1)")
         axes.set(xlabel="Candidates kept, as a share of all earlier ones", ylabel="Coverage")
         axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), handlelength=3.5)
@@ -163,8 +171,7 @@ def draw_times(lab: Lab, times: Sequence[Row]) -> None:
 def main(words: Sequence[str] | None = None) -> int:
     options = Options(__doc__)
     add = options.add_argument
-    add("--cache", action="append", help="a policy to run in place of the usual ones; repeat for more")
-    add("--policy", action="append", default=[], metavar="FILE:NAME", help="your own policy; repeat for more")
+    add("--cache", nargs="+", action="extend", help="policies, or mine.py:Name, to run in place of the usual ones")
     add("--against", default="all", metavar="CACHE", help="the policy that differences are taken from (default: all)")
     add("--raw", action="append", metavar="TEXTS", help=f"raw text to time (default: {', '.join(TEXTS)}, if there)")
     add("--no-lengths", action="store_true", help="skip time against document length")

@@ -7,19 +7,23 @@ from typing import Any
 
 import numpy as np
 from harness.lab import Lab, Options, Trial, launch, pooled
+from harness.predictions import write_predictions
 from harness.report import Row, figure, look, table, write_csv, write_markdown
-from harness.significance import f1_counts, paired_bootstrap
+from harness.script import named_caches
 from harness.thresholds import THETAS
 from harness.trials import resolution
 
 from iida_cache.arrays import Array
+from iida_cache.evaluation.bootstrap import f1_counts, paired_bootstrap
 from iida_cache.evaluation.scores import Score
 
-CACHES = ["sentences:2", "dynamic:5", "dynamic:10", "dynamic:20", "entity:10"]
+CACHES = ["recent:10", "first-person:10", "dynamic:5", "dynamic:10", "entity:10"]
 
 
 def experiment(lab: Lab, chosen: Namespace) -> None:
-    results = lab.run({cache: Trial(resolution, [cache]) for cache in [*(chosen.cache or CACHES), "all"]})
+    caches = named_caches([*(chosen.cache or CACHES), "all"])
+    results = lab.run({name: Trial(resolution, [cache]) for name, cache in caches.items()})
+    write_predictions(lab.output / "cross_validate.jsonl", results)
     base = f1_counts(pooled(results["all"])["anaphoric"])
     totals, folds, curves = [], [], []
     for cache, found in results.items():
@@ -38,7 +42,8 @@ def experiment(lab: Lab, chosen: Namespace) -> None:
     shown = dict.fromkeys(("precision", "recall", "F1", "intra_F1", "inter_F1", "with_exophora_F1"), ".1f")
     write_markdown(
         lab.output / "cross_validate.md",
-        "# Cross-validation",
+        "Cross-validation",
+        lab.command,
         f"{lab.caption()}. Scores are for the {totals[0]['zeros']:,} anaphoric zeros; brackets hold 95% intervals.",
         table(totals, cache="", **shown, F1_against_all=".1f"),
         "## Folds",
@@ -78,7 +83,7 @@ def draw(lab: Lab, totals: Sequence[Row], curves: Sequence[Row]) -> None:
 
 def main(words: Sequence[str] | None = None) -> int:
     options = Options(__doc__)
-    options.add_argument("--cache", action="append", help="a policy to compare with `all`; repeat for more")
+    options.add_argument("--cache", nargs="+", action="extend", help="policies, or mine.py:Name, to compare with `all`")
     return launch(experiment, options, words)
 
 

@@ -1,7 +1,7 @@
 """Puts a trained network on top of a retrained `joint`, without training the network again.
 
-The result has that model's front end, statistics, caches and coreference. The ensemble's weights, the calibration and
-the thresholds are fitted anew on the dev splits.
+The result has that model's front end, statistics, caches and coreference. The ensemble's weights for arguments, the
+calibration and the thresholds are fitted anew on the dev splits.
 """
 
 import argparse

@@ -6,14 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from harness.predictions import predictions
 from iida_cache.api.results import analyses_of
 from iida_cache.arguments import Voice
 from iida_cache.arrays import Array
+from iida_cache.cache.policy import CachePolicy
 from iida_cache.corpora.aligned import DescribedGold, own_parse
 from iida_cache.corpora.gold import Gold
 from iida_cache.evaluation.scores import ROWS, Tally, tally
-from iida_cache.neural.konno2021.resolver import Selection
-from iida_cache.resolvers.fillers import INTER, INTRA, Fillers
+from iida_cache.resolvers.fillers import DEP, INTER, INTRA, NONE, Fillers
 from iida_cache.resolvers.joint import FIXED
 from iida_cache.resolvers.model import Model
 from iida_cache.training.neural.examples import all_options
@@ -21,16 +22,17 @@ from iida_cache.training.neural.examples import all_options
 DISTANCES = {"1": (1, 1), "2": (2, 2), "3–5": (3, 5), "6+": (6, np.inf)}  # sentences back
 
 
-def measure(model: Model, golds: Sequence[Gold]) -> dict[str, Any]:
+def measure(model: Model, golds: Sequence[Gold], cache: str | CachePolicy | None = None) -> dict[str, Any]:
     """Score a model, and return counts that fit in JSON. `seconds` is CPU time, excluding the front end."""
     view = DescribedGold(own_parse(golds, model.frontend, gold_predicates=True), golds, model.knowledge)
     network = getattr(model.slots, "network", None)
     start, encoded = time.process_time(), network.encoded if network else 0
-    fillers = model.fill(view.parse, model.policy())
+    fillers = model.fill(view.parse, model.policy(cache))
     seconds, analyses = time.process_time() - start, analyses_of(fillers)
     tallies = [tally([gold], [analysis]) for gold, analysis in zip(golds, analyses, strict=True)]
     right, _ = view.verdicts(fillers.filler)
     distance, visible = _mentions(view, model)
+    answered = (fillers.filler != NONE) & (fillers.types() != DEP)
     return {
         "documents": {row: [_counts(each, row) for each in tallies] for row in ROWS},
         "in_text": _counts(tally(golds, analyses, in_text=True), "inter"),
@@ -38,6 +40,7 @@ def measure(model: Model, golds: Sequence[Gold]) -> dict[str, Any]:
         "recall": _recall(view, right, distance, visible),
         "tokens": network.encoded - encoded if network else 0,
         "seconds": seconds,
+        "predictions": predictions(view, fillers.filler, (view.type > DEP) | answered),
     }
 
 
@@ -54,7 +57,7 @@ def _mentions(view: DescribedGold, model: Model) -> tuple[Array, Array]:
         right = view.right(pairs.predicate, pairs.candidate)
         np.minimum.at(distance, pairs.predicate, np.where(right, pairs.back[:, None], np.inf))
         shown = np.ones(len(options.filler), bool)
-        for question in model.slots.questions(options) if isinstance(model.slots, Selection) else ():
+        for question in model.slots.questions(options) if hasattr(model.slots, "questions") else ():
             shown[question.rows][len(FIXED) :] = question.input.choices > 0
         np.add.at(visible, pairs.predicate, right & shown[options.pair_rows, None])
     return distance, visible

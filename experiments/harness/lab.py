@@ -1,10 +1,8 @@
 """Shared code of the cross-validated experiments: their options, and running trials with results cached on disk."""
 
 import argparse
-import hashlib
-import importlib.util
+import inspect
 import json
-import runpy
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
@@ -15,14 +13,14 @@ from typing import Any, TypeVar
 import numpy as np
 from joblib import Parallel, delayed
 
-import iida_cache
+from harness.digest import code_files, digest
 from harness.folds import FOLDS, Fold
-from harness.report import write_text
-from harness.script import Parser, exit_status
+from harness.report import require_matplotlib, write_text
+from harness.script import Parser, command, exit_status, opened
 from harness.trials import Result
-from iida_cache import CachePolicy, Case, CorpusError, InputError, UsageError
+from iida_cache import Case, CorpusError, InputError, UsageError
 from iida_cache.arrays import Array
-from iida_cache.cache.spec import CacheSpec
+from iida_cache.cache.policy_file import PolicyFile
 from iida_cache.cli.console import counter, stage_log
 from iida_cache.corpora.corpus import open_corpus
 from iida_cache.corpora.gold import Gold
@@ -46,7 +44,11 @@ class Options(Parser):
     def __init__(self, description: str | None) -> None:
         super().__init__(description=description)
         add = self.add_argument
-        add("--corpus", default="knbc", help="knbc (default), kwdlc, wac, ntc or a folder of annotated files")
+        add(
+            "--corpus",
+            default="knbc",
+            help="knbc (default), genres:news or any other corpus, or a folder of annotated files",
+        )
         add("--model", choices=KINDS, default="iida2009", help="the kind of model to train (default: iida2009)")
         add("--cases", nargs="+", type=str.upper, choices=[*map(str, Case)], default=["NOM"], help="default: NOM")
         add("--parser", choices=("gold", *PARSERS), default="gold", help="the corpus's parses (default), or a parser's")
@@ -62,40 +64,11 @@ def launch(
 ) -> int:
     def work() -> None:
         chosen = options.parse_args(words)
-        if importlib.util.find_spec("matplotlib") is None:
-            raise UsageError('the figures need matplotlib; run `pip install ".[experiments]"`')
-        experiment(lab := Lab(chosen), chosen)
+        require_matplotlib()
+        experiment(lab := Lab(chosen, command(inspect.getfile(experiment), words)), chosen)
         lab.log(f"Wrote {lab.output}")
 
     return exit_status(work)
-
-
-@dataclass(frozen=True)
-class PolicyFile:
-    """A cache policy defined in a user's Python file. Each process loads it separately."""
-
-    path: Path
-    name: str
-    digest: str
-
-    @classmethod
-    def parse(cls, text: str) -> "PolicyFile":
-        path, _, name = text.rpartition(":")
-        if not Path(path).is_file():
-            raise UsageError(f"--policy takes a Python file and a name in it, as in mine.py:Mine, not {text!r}")
-        found = cls(Path(path).resolve(), name, _digest([Path(path)]))
-        found.load()
-        return found
-
-    def load(self) -> CachePolicy:
-        try:
-            found = runpy.run_path(str(self.path)).get(self.name)
-            policy = found() if isinstance(found, type) else found
-        except Exception as error:
-            raise UsageError(f"cannot load {self.name} from {self.path}: {type(error).__name__}: {error}") from None
-        if not isinstance(policy, CachePolicy):
-            raise UsageError(f"{self.path} has no class or object {self.name!r} with a start() method")
-        return policy
 
 
 @dataclass(frozen=True)
@@ -121,14 +94,9 @@ class Trial:
     options: Mapping[str, Any] = field(default_factory=dict)
     folds: int = field(default=FOLDS, repr=False)
 
-    def __post_init__(self) -> None:
-        for cache in self.caches:
-            if isinstance(cache, str):
-                CacheSpec.parse(cache)
-
 
 class Lab:
-    def __init__(self, chosen: argparse.Namespace) -> None:
+    def __init__(self, chosen: argparse.Namespace, command: str = "") -> None:
         if chosen.seed < 0 or chosen.jobs == 0:
             raise UsageError("--seed must be 0 or more, and -j a number of processes or -1 for one a core")
         if chosen.features and not chosen.features.is_dir():
@@ -136,6 +104,7 @@ class Lab:
         if chosen.parser != "gold":
             checked_parser(chosen.parser)
         self.log, self.jobs, self.corpus = stage_log(), chosen.jobs, open_corpus(chosen.corpus)
+        self.command = command
         self.files, self.seed = FeatureFiles(chosen.features and chosen.features.resolve()), chosen.seed
         # Absolute paths, since joblib keeps its workers and they stay in the folder where they started.
         corpus = Path(chosen.corpus).resolve() if Path(chosen.corpus).is_dir() else chosen.corpus
@@ -148,17 +117,14 @@ class Lab:
                 if folder
                 for path in sorted(folder.glob("*.toml"))
             ),
-            *sorted(Path(iida_cache.__file__).parent.rglob("*.py")),
-            *sorted(Path(__file__).parent.glob("*.py")),
+            *code_files(),
         ]
         reader = Model.open(preferences)
         parts = [part.to_part() for part in (reader.knowledge.preferences, reader.frontend, reader.slots)]
         arrays = [array.tobytes() for part in parts for array in part.arrays.values()]
-        digest = _digest(inputs, *arrays, *(version(name).encode() for name in _LIBRARIES))
+        key = digest(inputs, *arrays, *(version(name).encode() for name in _LIBRARIES))
         cases = tuple(case for case in Case if case in chosen.cases)
-        self.setup = Setup(
-            corpus, preferences, self.files.folder, chosen.model, cases, chosen.parser, self.seed, digest
-        )
+        self.setup = Setup(corpus, preferences, self.files.folder, chosen.model, cases, chosen.parser, self.seed, key)
         self.output: Path = chosen.output or RESULTS / self._label()
 
     def run(self, trials: Mapping[_K, Trial], *, alone: bool = False) -> dict[_K, list[Result]]:
@@ -188,14 +154,21 @@ class Lab:
         return [fold.groups[row] for fold in (_fold(self.setup, n) for n in range(FOLDS)) for row in fold.test_rows]
 
     def caption(self) -> str:
-        setup, parses = self.setup, _PARSES[self.setup.parser]
-        about = f"{self.corpus.name}, {len(self.golds):,} documents in {FOLDS} folds; {setup.model}"
-        return f"{about}; {', '.join(setup.cases)} zeros given; {parses}; seed {self.seed}"
+        setup, guessed = self.setup, any(gold.model_labelled for gold in self.golds)
+        parses = "the corpus's automatic parses" if guessed and setup.parser == "gold" else _PARSES[setup.parser]
+        corpus = f"{self.corpus.name}{' (model-labelled)' * guessed}, {len(self.golds):,} documents in {FOLDS} folds"
+        return f"{corpus}; {setup.model}; {', '.join(setup.cases)} zeros given; {parses}; seed {self.seed}"
 
     def _label(self) -> str:
         """The default output folder's name, made of the corpus and the settings that differ from the defaults."""
         setup = self.setup
-        words = [self.corpus.name, setup.model, "+".join(setup.cases), setup.parser, f"seed{self.seed}"]
+        words = [
+            self.corpus.name.replace(":", "-"),
+            setup.model,
+            "+".join(setup.cases),
+            setup.parser,
+            f"seed{self.seed}",
+        ]
         words += [Path(each).name for each in (setup.features, setup.preferences) if each]
         return "-".join(word for word in words if word not in ("iida2009", "NOM", "gold", "seed0"))
 
@@ -207,7 +180,7 @@ class Lab:
             raise InputError(f"cannot write in {self.output}: {error.strerror or error}") from None
 
     def _path(self, trial: Trial, fold: int) -> Path:
-        key = _digest([], repr((self.setup, trial.measure.__name__, trial, fold)).encode())
+        key = digest([], repr((self.setup, trial.measure.__name__, trial, fold)).encode())
         return self.output.resolve() / ".progress" / f"{key}.json"
 
 
@@ -218,8 +191,7 @@ def pooled(results: Iterable[Result]) -> dict[str, Array]:
 
 
 def _work(setup: Setup, trial: Trial, number: int, path: Path) -> None:
-    caches = [cache.load() if isinstance(cache, PolicyFile) else cache for cache in trial.caches]
-    result = trial.measure(_fold(setup, number), *caches, **trial.options)
+    result = trial.measure(_fold(setup, number), *map(opened, trial.caches), **trial.options)
     write_text(path, json.dumps(result))
 
 
@@ -243,14 +215,3 @@ def _read(path: Path) -> Result | None:
         return json.loads(path.read_text(encoding="utf-8"))
     except (OSError, ValueError):
         return None
-
-
-def _digest(paths: Iterable[Path], *contents: bytes) -> str:
-    digest = hashlib.sha256(b"".join(contents))
-    for path in paths:
-        for file in sorted(path.rglob("*")) if path.is_dir() else [path]:  # a document of KNBC is a folder
-            try:
-                digest.update(file.name.encode() + (file.read_bytes() if file.is_file() else b""))
-            except OSError as error:
-                raise InputError(f"cannot read {file}: {error.strerror or error}") from None
-    return digest.hexdigest()[:24]

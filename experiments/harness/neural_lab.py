@@ -1,7 +1,7 @@
 """Shared code of the neural experiments: their options, and data, checkpoints and scores that are cached on disk."""
 
 import argparse
-import hashlib
+import inspect
 import json
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -12,14 +12,17 @@ from typing import Any
 import numpy as np
 from joblib import Parallel, delayed
 
+from harness.breakdown import measure
+from harness.digest import code_files, digest
 from harness.report import hardware, write_text
-from harness.script import Parser, exit_status
-from harness.significance import f1_counts, ratio
+from harness.script import Parser, command, exit_status, opened
 from iida_cache import CorpusError, UsageError
 from iida_cache.arrays import Array
+from iida_cache.cache.policy_file import PolicyFile
 from iida_cache.cli.console import stage_log
 from iida_cache.corpora.corpus import open_corpus
 from iida_cache.corpora.gold import Gold
+from iida_cache.evaluation.bootstrap import f1_counts, ratio
 from iida_cache.neural.extras import require
 from iida_cache.neural.konno2021.inputs import Context
 from iida_cache.resolvers.model import Model
@@ -50,8 +53,7 @@ class Options(Parser):
 def launch(experiment: Callable[["NeuralLab"], None], options: Options, words: Sequence[str] | None) -> int:
     def work() -> None:
         chosen = options.parse_args(words)
-        require("neural")
-        experiment(lab := NeuralLab(chosen))
+        experiment(lab := NeuralLab(chosen, command(inspect.getfile(experiment), words)))
         lab.log(f"Wrote {chosen.output}")
 
     return exit_status(work)
@@ -66,40 +68,44 @@ class Job:
     recipe: Hyperparameters
     start: Path | None = None
     context: Context = Context.FULL
+    cache: str | PolicyFile = "all"  # the one that the data was prepared with
 
     @property
     def folder(self) -> Path:
         settings = self.data.name, self.recipe, self.start and self.start.name, self.context
-        return self.data.with_name(f"{self.objective}-{_digest(settings)}")
+        return self.data.with_name(f"{self.objective}-{digest([], repr(settings).encode())}")
 
 
 class NeuralLab:
-    def __init__(self, chosen: argparse.Namespace) -> None:
+    def __init__(self, chosen: argparse.Namespace, command: str) -> None:
         if min(each for each in (chosen.seeds, chosen.jobs, chosen.documents, chosen.layers) if each is not None) < 1:
             raise UsageError("--seeds, -j, --documents and --layers must be 1 or more")
-        self.chosen, self.log, self.corpus = chosen, stage_log(), open_corpus(chosen.corpus)
+        self.chosen, self.command, self.log, self.corpus = chosen, command, stage_log(), open_corpus(chosen.corpus)
         self.test = _some(self.corpus.read("test"), chosen.documents)
         if not self.test:
             raise CorpusError(f"{self.corpus.name} has no test documents")
 
-    def data(self, cache: str = "all", raw: Sequence[Path] = (), characters: int | None = None) -> Path:
+    def data(self, cache: str | PolicyFile = "all", raw: Sequence[Path] = (), characters: int | None = None) -> Path:
+        require("neural")
         chosen = self.chosen
-        settings = chosen.corpus, chosen.encoder, chosen.layers, chosen.documents, cache, raw, characters
-        folder: Path = chosen.output.resolve() / ".progress" / f"data-{_digest(settings)}"
+        settings = chosen.corpus, chosen.encoder, chosen.layers, chosen.documents, cache, characters
+        key = digest([*self.corpus.files(), *raw, *code_files()], repr(settings).encode())
+        folder: Path = chosen.output.resolve() / ".progress" / f"data-{key}"
         if not folder.exists():
             base, dev = (
                 Model.open("joint"),
                 _some(self.corpus.read("dev"), chosen.documents and chosen.documents // 5 + 1),
             )
-            preparer = Preparer(chosen.encoder, base, cache, chosen.layers, characters=characters, report=self.log)
+            preparer = Preparer(
+                chosen.encoder, base, opened(cache), chosen.layers, characters=characters, report=self.log
+            )
             preparer(self.corpus.read("train"), dev, raw).save(folder)
         return folder
 
-    def seeds(
-        self, data: Path, objective: str, start: Path | None = None, context: Context = Context.FULL
-    ) -> list[Job]:
+    def seeds(self, data: Path, objective: str, **settings: Any) -> list[Job]:
+        """A job for each seed, with the `settings` of `Job`."""
         recipe = preset(self.chosen.preset, objective, updates=self.chosen.updates)
-        return [Job(data, objective, replace(recipe, seed=n), start, context) for n in range(self.chosen.seeds)]
+        return [Job(data, objective, replace(recipe, seed=n), **settings) for n in range(self.chosen.seeds)]
 
     def train(self, jobs: Iterable[Job]) -> None:
         Parallel(self.chosen.jobs)(delayed(_train)(job) for job in jobs)
@@ -110,15 +116,22 @@ class NeuralLab:
         results = Parallel(self.chosen.jobs)(delayed(_result)(job, self.test) for job in jobs)
         return {name: results[number :: len(rows)] for number, name in enumerate(rows)}
 
+    @property
+    def test_set(self) -> str:
+        labels = " model-labelled" * any(gold.model_labelled for gold in self.test)
+        return f"{self.corpus.name}, {len(self.test):,}{labels} test documents with gold predicates"
+
     def caption(self, job: Job) -> str:
         import torch
 
-        encoder, recipe = pretrained_of(job.data), job.recipe
+        start, recipe = pretrained_of(job.data), job.recipe
+        encoder = f"{start.name} with {start.config['num_hidden_layers']} layers"
+        if recipe.recurrent:
+            encoder = f"a BiLSTM {recipe.recurrent} wide on the subword embeddings of {start.name}"
         device = torch.cuda.get_device_name() if torch.cuda.is_available() else f"no GPU: {hardware()}"
         return (
-            f"{self.corpus.name}, {len(self.test):,} test documents with gold predicates; {encoder.name} with"
-            f" {encoder.config['num_hidden_layers']} layers; preset {self.chosen.preset}, at most {recipe.updates:,}"
-            f" updates of fine-tuning; {self.chosen.seeds} seed{'s' * (self.chosen.seeds > 1)}; {device}"
+            f"{self.test_set}; {encoder}; preset {self.chosen.preset}, at most {recipe.updates:,} updates of"
+            f" fine-tuning; {self.chosen.seeds} seed{'s' * (self.chosen.seeds > 1)}; {device}"
         )
 
 
@@ -155,19 +168,15 @@ def _log(name: str, log: Callable[[str], None], line: str) -> None:
 
 
 def _result(job: Job, golds: Sequence[Gold]) -> Result:
-    from harness.breakdown import measure
-
     path = job.folder.with_suffix(".json")
     if not path.exists():
         _train(job)
-        result = measure(Model.open(job.folder), golds)
+        model = Model.open(job.folder)
+        result = measure(model, golds, opened(job.cache))
+        result |= {"dev": model.training["best"], "best_update": model.training["best_update"]}
         write_text(path, json.dumps(result))
     return json.loads(path.read_text(encoding="utf-8"))
 
 
 def _some(golds: list[Gold], count: int | None) -> list[Gold]:
     return [golds[row] for row in sorted(np.random.default_rng(0).permutation(len(golds))[:count])]
-
-
-def _digest(settings: object) -> str:
-    return hashlib.sha256(repr(settings).encode()).hexdigest()[:10]

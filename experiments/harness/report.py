@@ -1,6 +1,7 @@
 """Writes results as CSV, Markdown and PNG. Each file is replaced atomically."""
 
 import csv
+import importlib.util
 import io
 import platform
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,8 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from harness.significance import Difference
-from iida_cache import InputError
+from iida_cache import InputError, UsageError, __version__
+from iida_cache.evaluation.bootstrap import Difference, Estimate
 from iida_cache.storage import replacing
 
 if TYPE_CHECKING:
@@ -22,14 +23,22 @@ _LOOKS = {
     "all": ("#000000", "*"),
     "centering": ("#CC79A7", "D"),
     "sentences": ("#E69F00", "s"),
+    "recent": ("#999999", "P"),
+    "first-person": ("#D55E00", "<"),
     "static": ("#56B4E9", "v"),
     "dynamic": ("#0072B2", "o"),
     "entity": ("#009E73", "^"),
 }
 
 
+def require_matplotlib() -> None:
+    """Call this before the work, so that a long run does not fail at its end."""
+    if importlib.util.find_spec("matplotlib") is None:
+        raise UsageError('the figures need matplotlib; run `pip install ".[experiments]"`')
+
+
 def look(cache: str) -> dict[str, Any]:
-    color, marker = _LOOKS.get(cache.partition(":")[0], ("#D55E00", "X"))
+    color, marker = _LOOKS.get(cache.partition(":")[0], ("#882255", "X"))
     return {"color": color, "marker": marker}
 
 
@@ -48,7 +57,7 @@ def write_text(path: Path, text: str) -> None:
 
 
 def write_csv(path: Path, rows: Sequence[Row]) -> None:
-    """Write rows as CSV. A `Difference` takes three columns: its value, and the bounds of its interval."""
+    """Write rows as CSV. An `Estimate` takes three columns: its value, and the bounds of its interval."""
     flat = [dict(cell for name, value in row.items() for cell in _cells(name, value)) for row in rows]
     stream = io.StringIO()
     writer = csv.DictWriter(stream, list({name: None for row in flat for name in row}), lineterminator="\n")
@@ -64,8 +73,9 @@ def table(rows: Sequence[Row], **formats: str) -> str:
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
-def write_markdown(path: Path, *paragraphs: str) -> None:
-    write_text(path, "\n\n".join(paragraphs) + "\n")
+def write_markdown(path: Path, title: str, command: str, *paragraphs: str) -> None:
+    made = f"Made by iida-cache {__version__} with `{command}`."
+    write_text(path, "\n\n".join([f"# {title}", made, *paragraphs]) + "\n")
 
 
 @contextmanager
@@ -82,7 +92,7 @@ def figure(
     }
     with rc_context(style):
         canvas = Figure((max(7.5, 3.4 * panels + 3), height), dpi=110, layout="constrained")
-        canvas.suptitle(title)
+        canvas.suptitle(title, wrap=True)
         yield list(canvas.subplots(1, panels, squeeze=False, sharey=share)[0])
         with _output(path) as draft:
             canvas.savefig(draft, format="png")
@@ -96,12 +106,12 @@ def hardware() -> str:
 
 
 def _cells(name: str, value: Any) -> list[tuple[str, Any]]:
-    if isinstance(value, Difference):
+    if isinstance(value, Estimate):
         return [(name + end, round(each, 4)) for end, each in zip(("", "_low", "_high"), value, strict=True)]
     return [(name, round(value, 4) if isinstance(value, float) else value)]
 
 
 def _text(value: Any, spec: str) -> str:
-    if isinstance(value, Difference):
-        return "{} [{}, {}]".format(*(format(each, "+z" + spec) for each in value))
+    if isinstance(value, Estimate):
+        return "{} [{}, {}]".format(*(format(each, "+z" * isinstance(value, Difference) + spec) for each in value))
     return format(value, spec)

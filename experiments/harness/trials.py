@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from harness.coverage import coverage, runtime
+from harness.coverage import coverage, end_to_end, runtime
 from harness.folds import Fold
 from harness.given_zeros import GivenZeros
+from harness.long_texts import documents
+from harness.predictions import predictions
 from harness.thresholds import THETAS, decide, resolve_given, tune_given
 from iida_cache.arguments import Case
 from iida_cache.arrays import Array
@@ -19,7 +20,6 @@ from iida_cache.cache.spec import CacheSpec
 from iida_cache.cache.walk import Answers, Walk
 from iida_cache.extractors.bunsetsu import BunsetsuAttributes
 from iida_cache.extractors.predicates import PredicateAttributes
-from iida_cache.frontend.source import Source
 from iida_cache.resolvers.fillers import DEP, NONE, Fillers
 from iida_cache.resolvers.iida2009 import Iida2009
 from iida_cache.resolvers.model import Model
@@ -27,7 +27,7 @@ from iida_cache.training.features import FeatureFiles
 
 Result = dict[str, Any]  # fits in JSON; `documents` holds counts for each of the fold's test documents
 
-_ROUNDS = 5
+_ROUNDS = 3
 
 
 def identification(
@@ -43,8 +43,10 @@ def identification(
         answers = resolve_given(model, given, policy, thresholds, None)[1].antecedents
     if answers:  # looked up beforehand, so that the lookup is not timed
         answers = [answers(row) for row in range(len(parse.tokens.sentence_span))].__getitem__
+    counts, found = coverage(given, policy, identify, answers)
     return {
-        "documents": {name: each.tolist() for name, each in coverage(given, policy, identify, answers).items()},
+        "documents": {name: each.tolist() for name, each in counts.items()},
+        "predictions": found,
         "seconds": min(runtime(parse, fold.knowledge, given.inter, policy, identify, answers) for _ in range(2)),
     }
 
@@ -58,6 +60,7 @@ def resolution(fold: Fold, cache: str | CachePolicy, table2: Sequence[str] = ())
     curve = [given.judge(decide(evidence, replace(best, intra=theta)))["anaphoric"].sum(0) for theta in THETAS]
     return {
         "documents": {name: each.tolist() for name, each in given.judge(fillers.filler).items()},
+        "predictions": predictions(fold.test, fillers.filler, given.slots),
         "thresholds": [best.intra, best.inter],
         "curve": np.array(curve).tolist(),
     }
@@ -69,21 +72,20 @@ def scaling(
     """The runtime of each cache on the same raw sentences, cut into documents of each length: (caches, lengths).
 
     The model `reader` parses them and finds the zeros. The caches take turns, so a busy machine slows all alike.
+    `whole` is the time that the reader takes with each cache, from the text of the longest documents to its answers.
     """
     model, policies = Model.open(reader), [fold.policy(cache, fold.files) for cache in caches]
     systems = [(policy, fold.identifier(policy, fold.files)) for policy in policies]
     seconds = []
     for length in lengths:
-        pieces = [sentences[start : start + length] for start in range(0, len(sentences), length)]
-        parse = model.frontend(
-            [Source("".join(each), list(pairwise(accumulate(map(len, each), initial=0)))) for each in pieces]
-        )
+        parse = model.frontend(sources := documents(sentences, length))
         found = model.fill(parse, model.policy())
         zeros = _zeros(model, found) & [case in fold.cases for case in Case]
         answers = [found.antecedents(row) for row in range(len(parse.tokens.sentence_span))].__getitem__
         rounds = [[runtime(parse, fold.knowledge, zeros, *each, answers) for each in systems] for _ in range(_ROUNDS)]
         seconds.append(np.min(rounds, 0))
-    return {"seconds": np.transpose(seconds).tolist()}
+    whole = np.min([[end_to_end(model, sources, policy) for policy in policies] for _ in range(2)], 0)
+    return {"seconds": np.transpose(seconds).tolist(), "whole": whole.tolist()}
 
 
 def _zeros(model: Model, found: Fillers) -> Array:

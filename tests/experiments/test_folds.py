@@ -5,10 +5,10 @@ import pytest
 from harness import folds, trials
 from harness.folds import FOLDS, Fold
 from harness.given_zeros import GivenZeros
-from harness.significance import f1_counts, paired_bootstrap
 
 from iida_cache import Case, CorpusError
 from iida_cache.corpora.corpus import open_corpus
+from iida_cache.evaluation.bootstrap import f1_counts, paired_bootstrap
 from iida_cache.extractors.bunsetsu import Knowledge
 from iida_cache.extractors.lexicon import Lexicon
 from iida_cache.extractors.preference import Preferences

@@ -1,3 +1,4 @@
+import json
 import re
 import shutil
 import subprocess
@@ -10,6 +11,7 @@ import cross_validate
 import pytest
 from harness import lab
 
+from iida_cache import __version__
 from iida_cache.model_folder import shipped
 
 ROOT = Path(__file__).parents[2]
@@ -34,18 +36,37 @@ def test_cache_size_counts_what_each_cache_keeps(run, rows, tmp_path):
     assert (found["all"]["accuracy"], found["sentences:1"]["coverage_change_high"]) == ("1.0", "-0.5")
     assert "Of the 20 inter-sentential zeros, 20% have a first" in (tmp_path / "out/cache_size.md").read_text("utf-8")
     assert {(row["cache"], row["length"]) for row in rows("document_length.csv")} == {
-        (cache, length) for cache in found for length in ("10", "20")
+        (cache, length) for cache in [*caches, "all"] for length in ("10", "20")
     }
     assert all((tmp_path / "out" / name).read_bytes()[:4] == PNG for name in ("coverage.png", "document_length.png"))
 
 
 def test_the_policy_in_the_docs_joins_the_table_and_is_run_again_when_edited(run, rows, tmp_path, capsys):
     code = re.search(r"```python\n(.*?)```", (ROOT / "docs/caches.md").read_text("utf-8"), re.DOTALL)[1]
-    for text, expected in ((code, 10), (code, 0), (code + "# edited\n", 5)):
+    for text, expected in ((code, 20), (code, 0), (code + "# edited\n", 5)):
         (tmp_path / "mine.py").write_text(text, encoding="utf-8")
-        assert run(cache_size, "--cache", "all", "--policy", f"{tmp_path / 'mine.py'}:Recent") == 0
+        assert run(cache_size, "--cache", f"{tmp_path / 'mine.py'}:Recent") == 0
         assert trials_run(capsys) == expected
-    assert [(row["cache"], row["coverage"]) for row in rows("cache_size.csv")] == [("Recent", "1.0"), ("all", "1.0")]
+    found = [(row["cache"], row["coverage"]) for row in rows("cache_size.csv")]
+    assert found == [(name, "1.0") for name in ("Recent", "recent:10", "first-person:10", "all")]
+    assert run(cross_validate, "--cache", f"{tmp_path / 'mine.py'}:Recent") == 0
+    assert rows("cross_validate.csv")[0]["cache"] == "Recent"
+
+
+def test_a_table_names_its_command_and_every_zero_has_a_prediction(run, stories, tmp_path):
+    assert run(cache_size, "--cache", "sentences:1", "-j", 1) == 0
+    command = f"python experiments/cache_size.py --corpus {stories} --cache sentences:1"
+    assert f"iida-cache {__version__} with `{command}`" in (tmp_path / "out/cache_size.md").read_text("utf-8")
+    lines = [*map(json.loads, (tmp_path / "out/cache_size.jsonl").read_text("utf-8").splitlines())]
+    found = {(each["predicate"]["text"], each["right"]) for each in lines if each["system"] == "sentences:1"}
+    assert (len(lines), found) == (4 * 20, {("壊し", True), ("帰っ", False)})
+    assert {each["answer"]["text"] for each in lines if each["system"] == "all"} == {
+        "花子",
+        "太郎",
+        "先生",
+        "店長",
+        "私",
+    }
 
 
 @pytest.mark.parametrize("words", [["--cases", "nom", "acc"], ["--model", "joint", "--parser", "own"]])
@@ -89,19 +110,19 @@ def test_an_interrupted_run_goes_on_where_it_stopped(run, rows, tmp_path, monkey
     work = lab._work
 
     def interrupted(setup, trial, number, path):
-        if number == 3:
+        if number == 3:  # each fold has a trial for `all` and for each baseline
             raise KeyboardInterrupt
         work(setup, trial, number, path)
 
     with monkeypatch.context() as patch:
         patch.setattr(lab, "_work", interrupted)
         assert run(cache_size, "--cache", "all") == 130
-    assert trials_run(capsys) == 5
+    assert trials_run(capsys) == 15
     assert not (tmp_path / "out/cache_size.csv").exists()
     next((tmp_path / "out/.progress").glob("*.json")).write_text('{"docum')
     assert run(cache_size, "--cache", "all") == 0
-    assert trials_run(capsys) == 3
-    assert rows("cache_size.csv")[0]["matches"] == "50"
+    assert trials_run(capsys) == 7
+    assert rows("cache_size.csv")[-1]["matches"] == "50"
 
 
 def test_progress_is_not_reused_after_anything_changes(write_corpus, tmp_path):
@@ -125,8 +146,8 @@ def test_progress_is_not_reused_after_anything_changes(write_corpus, tmp_path):
     [
         (cache_size, ["--corpus", "nowhere"], "there is no corpus"),
         (cache_size, ["--cache", "lru:3"], "unknown cache"),
-        (cache_size, ["--policy", "nowhere.py:Mine"], "--policy takes"),
-        (cache_size, ["--policy", f"{ROOT / 'experiments/harness/report.py'}:Mine"], "no class or object 'Mine'"),
+        (cache_size, ["--cache", "nowhere.py:Mine"], "cannot read the policy's file"),
+        (cache_size, ["--cache", f"{ROOT / 'experiments/harness/report.py'}:Mine"], "no class or object 'Mine'"),
         (cache_size, ["--against", "entity:3"], "none of the caches"),
         (cache_size, ["--raw", "nowhere.txt"], "no raw text"),
         (cross_validate, ["--cases", "DAT"], "no inter-sentential zero in DAT"),
