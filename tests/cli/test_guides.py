@@ -70,6 +70,6 @@ def test_usage_lists_every_option():
 def test_usage_lists_every_python_name_and_argument():
     assert set(iida_cache.__all__) <= set(re.findall(r"`(\w+)", USAGE))
     resolver, analysis = iida_cache.Resolver, iida_cache.Analysis
-    for function in (iida_cache.load, resolver.__call__, resolver.pipe, analysis.restored):
+    for function in (iida_cache.load, iida_cache.evaluate, resolver.__call__, resolver.pipe, analysis.restored):
         names = [name for name in inspect.signature(function).parameters if name != "self"]
         assert f"({', '.join(names)})" in USAGE.replace("*, ", "")
