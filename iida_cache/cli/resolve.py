@@ -129,12 +129,13 @@ def resolve(
     resolver = iida_cache.load(model, cache=loaded(cache), min_score=min_score, parser=parser, user_dic=user_dic)
     folders = folder_of(model), folder_of(DEFAULT_MODEL)  # a shipped model shares files with the default one
     weights = (path for each in folders for name in ("model.json", "*.npz", "resolver.*") for path in each.glob(name))
-    inputs.protect([*weights, *([user_dic.expanduser()] if user_dic else [])])
+    own = PolicyFile.named_by(cache) if cache else None
+    inputs.protect([*weights, *([user_dic.expanduser()] if user_dic else []), *([own.path] if own else [])])
     settings = {
         "the version": __version__,
         "--to": target,
         "--model": _fingerprint(model, folder_of(model) / "model.json"),
-        "--cache": f"{file.name} {file.digest}" if cache and (file := PolicyFile.named_by(cache)) else cache,
+        "--cache": f"{own.name} {own.digest}" if own else cache,
         "--min-score": min_score,
         "--parser": parser,
         "--user-dic": user_dic and _fingerprint(user_dic.name, user_dic),

@@ -36,6 +36,11 @@ def test_evaluate_takes_a_class_or_an_object(cli, mine, tiny_corpus, name):
     assert inter("--cache", f"mine.py:{name}")["recall"] == 0 < inter()["recall"]
 
 
+def test_the_output_never_replaces_the_policy(cli, mine):
+    assert cli("resolve", "--text", STORY, "--cache", "mine.py:Nothing", "--to", "jsonl", "-o", "mine.py").status
+    assert Path("mine.py").read_text(encoding="utf-8") == NOTHING
+
+
 def test_it_reaches_other_processes(cli, mine):
     Path("in.txt").write_text((STORY + "." * 4000 + "\n") * 20, encoding="utf-8")
     one, two = (cli("resolve", "in.txt", "--lines", "--cache", "mine.py:Nothing", "-j", jobs) for jobs in (1, 2))
