@@ -1,6 +1,5 @@
 """Leave out each feature of Tables 1 and 2 of Iida et al. 2009, one at a time."""
 
-import re
 import sys
 from argparse import Namespace
 from collections.abc import Mapping, Sequence
@@ -49,9 +48,8 @@ def experiment(lab: Lab, chosen: Namespace) -> None:
     plan: dict[tuple[str, str], tuple[Trial, Trial]] = {}
     for name, left_out in used(lab, TABLE1, "cache", [spec.name] if spec else []).items():
         # CHAIN_NUM is constant unless the cache is told the answers.
-        whole = Trial(
-            identification, [label + ",zar=gold" * (name == "CHAIN_NUM" and not re.search("zar=(own|gold)", label))]
-        )
+        told = name == "CHAIN_NUM" and spec is not None and spec.zar == "none"
+        whole = Trial(identification, [label + ",zar=gold" * told])
         plan["coverage", name] = replace(whole, options={"table1": left_out}), whole
     for name, left_out in used(lab, TABLE2, lab.setup.model, stages).items():
         for measure, whole in (("accuracy", Trial(identification, [cache])), ("F1", Trial(resolution, [cache]))):
